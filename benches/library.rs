@@ -1,0 +1,27 @@
+//! Times the library on the Ear-Reddening Game. Each benchmark checks its own answer.
+
+use divan::counter::ItemsCount;
+use divan::{Bencher, black_box};
+
+const GAME: &[u8] = include_bytes!("../testdata/ear-reddening.sgf");
+const MOVES: u32 = 325;
+
+fn main() {
+    divan::main();
+}
+
+#[divan::bench]
+fn parse(bencher: Bencher<'_, '_>) {
+    let collection = GAME.repeat(100);
+    bencher.counter(ItemsCount::new(100 * MOVES)).bench(|| {
+        assert_eq!(sgfkit::games(black_box(&collection)).flatten().count(), 100);
+    });
+}
+
+#[divan::bench]
+fn validate(bencher: Bencher<'_, '_>) {
+    let game = sgfkit::games(GAME).flatten().next().expect("the game parses");
+    bencher
+        .counter(ItemsCount::new(MOVES))
+        .bench(|| assert_eq!(black_box(&game).validate(None), []));
+}

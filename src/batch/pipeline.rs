@@ -1,0 +1,260 @@
+//! The ordered parallel pipeline.
+//!
+//! One thread lists the inputs and packs them into units: small files by name, and the games of
+//! large ones by content. Workers turn units into output. The caller's thread takes the output in
+//! the order that the units were made. Every queue is bounded, so memory stays flat whatever the
+//! input and however slow the consumer.
+
+use std::ops::{ControlFlow, Range};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::{fs, mem, thread};
+
+use crossbeam_channel::{Sender, bounded};
+use encoding_rs::Encoding;
+
+use super::read::{GameText, Reader};
+use super::sources::{self, Source};
+use super::{Entry, Failure, FailureKind, Input, Place};
+use crate::check::FileHead;
+use crate::sgf::{Location, Outline};
+
+const UNIT_BYTES: usize = 256 << 10;
+
+/// What a command does with each game.
+pub(crate) trait Job: Sync {
+    /// Kept by a worker from one game to the next.
+    type Scratch: Default;
+    type Output: Default + Send;
+
+    /// Enough to spread the cost of a hand-over, and few enough to keep all workers busy.
+    fn games_per_unit(&self) -> usize;
+    fn game(&self, entry: &Entry<'_>, scratch: &mut Self::Scratch, output: &mut Self::Output);
+    fn failure(&self, place: Place<'_>, failure: &Failure, output: &mut Self::Output);
+}
+
+pub(crate) struct Settings {
+    pub inputs: Vec<Input>,
+    pub jobs: usize,
+    pub encoding: Option<&'static Encoding>,
+    /// Counts up as the inputs are read.
+    pub bytes_read: AtomicU64,
+}
+
+#[derive(Default)]
+struct Unit {
+    items: Vec<Item>,
+    text: Vec<u8>,
+}
+
+enum Item {
+    File(PathBuf),
+    Found {
+        path: Arc<Path>,
+        game: Option<u64>,
+        origin: Location,
+        is_only_game: bool,
+        content: Result<(Range<usize>, Option<FileHead>), Failure>,
+    },
+}
+
+/// Runs `job` on every game and gives its output to `consume` in input order. Returns the number
+/// of files passed over for their names.
+pub(crate) fn run<J: Job>(
+    settings: &Settings,
+    job: &J,
+    mut consume: impl FnMut(J::Output) -> ControlFlow<()>,
+) -> u64 {
+    if settings.jobs <= 1 {
+        let mut worker = Worker::new(settings, job);
+        return pack(settings, job, &mut |unit| worker.work(unit, &mut consume));
+    }
+    thread::scope(|scope| {
+        let depth = 4 * settings.jobs;
+        let (give_work, work) = bounded::<(Unit, Sender<J::Output>)>(depth);
+        let (queue_result, results) = bounded(depth);
+        for _ in 0..settings.jobs {
+            let work = work.clone();
+            scope.spawn(move || {
+                let mut worker = Worker::new(settings, job);
+                work.iter().try_for_each(|(unit, result)| {
+                    worker.work(unit, &mut |output| go_on(result.send(output).is_ok()))
+                })
+            });
+        }
+        drop(work);
+        let packer = scope.spawn(move || {
+            pack(settings, job, &mut |unit| {
+                let (result, awaited) = bounded(2);
+                go_on(queue_result.send(awaited).is_ok() && give_work.send((unit, result)).is_ok())
+            })
+        });
+        let _ = results.iter().flatten().try_for_each(consume);
+        // Hanging up on the queued results is what stops the other threads after a break.
+        results.try_iter().for_each(drop);
+        drop(results);
+        packer.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+fn go_on(condition: bool) -> ControlFlow<()> {
+    if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> ControlFlow<()>) -> u64 {
+    let mut packer = Packer { unit: Unit::default(), limit: job.games_per_unit(), send };
+    let mut reader = Reader::new(settings.encoding, &settings.bytes_read);
+    let (mut skipped, mut last_was_large) = (0, false);
+    let flow = sources::visit(&settings.inputs, &mut |source| match source {
+        Source::Stdin => reader.stdin(&mut |place, content| packer.add_found(place, content)),
+        Source::File { path, likely_small } => {
+            // Asking for every size would cost a tenth of the run, so only a sample is asked.
+            let sampled = packer.unit.items.is_empty() || last_was_large;
+            last_was_large = !likely_small
+                || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
+            if last_was_large {
+                reader.file(&path, &mut |place, content| packer.add_found(place, content))
+            } else {
+                packer.add(Item::File(path))
+            }
+        }
+        Source::Failed(path, failure) => packer.add_found(Place::whole_file(&path), Err(failure)),
+        Source::Skipped => {
+            skipped += 1;
+            ControlFlow::Continue(())
+        }
+    });
+    if flow.is_continue() {
+        let _ = (packer.send)(packer.unit);
+    }
+    skipped
+}
+
+struct Packer<'p> {
+    unit: Unit,
+    limit: usize,
+    send: &'p mut dyn FnMut(Unit) -> ControlFlow<()>,
+}
+
+impl Packer<'_> {
+    fn add_found(
+        &mut self,
+        place: Place<'_>,
+        content: Result<GameText<'_>, Failure>,
+    ) -> ControlFlow<()> {
+        let Unit { items, text } = &mut self.unit;
+        let path = match items.last() {
+            Some(Item::Found { path, .. }) if path.as_os_str() == place.path.as_os_str() => {
+                Arc::clone(path)
+            }
+            _ => place.path.into(),
+        };
+        let content = content.map(|game| {
+            if text.is_empty() {
+                text.reserve((game.text.len() * self.limit * 2).min(UNIT_BYTES + game.text.len()));
+            }
+            text.extend_from_slice(game.text);
+            (text.len() - game.text.len()..text.len(), game.first_game)
+        });
+        let Place { game, origin, is_only_game, .. } = place;
+        self.add(Item::Found { path, game, origin, is_only_game, content })
+    }
+
+    fn add(&mut self, item: Item) -> ControlFlow<()> {
+        self.unit.items.push(item);
+        if self.unit.items.len() < self.limit && self.unit.text.len() < UNIT_BYTES {
+            return ControlFlow::Continue(());
+        }
+        (self.send)(mem::take(&mut self.unit))
+    }
+}
+
+struct Worker<'w, J: Job> {
+    reader: Reader<'w>,
+    desk: Desk<'w, J>,
+}
+
+/// What a worker needs once it has a game's text.
+struct Desk<'w, J: Job> {
+    job: &'w J,
+    encoding: Option<&'static Encoding>,
+    outline: Outline,
+    scratch: J::Scratch,
+    output: J::Output,
+    games_in_output: usize,
+}
+
+impl<'w, J: Job> Worker<'w, J> {
+    fn new(settings: &'w Settings, job: &'w J) -> Self {
+        let desk = Desk {
+            job,
+            encoding: settings.encoding,
+            outline: Outline::default(),
+            scratch: J::Scratch::default(),
+            output: J::Output::default(),
+            games_in_output: 0,
+        };
+        Worker { reader: Reader::new(settings.encoding, &settings.bytes_read), desk }
+    }
+
+    fn work(
+        &mut self,
+        unit: Unit,
+        emit: &mut dyn FnMut(J::Output) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let desk = &mut self.desk;
+        for item in unit.items {
+            match item {
+                // A file taken for small may hold any number of games, so output goes out in parts.
+                Item::File(path) => self.reader.file(&path, &mut |place, content| {
+                    desk.take(place, content);
+                    match desk.games_in_output > 4 * desk.job.games_per_unit() {
+                        true => emit(desk.hand_over()),
+                        false => ControlFlow::Continue(()),
+                    }
+                })?,
+                Item::Found { path, game, origin, is_only_game, content } => {
+                    let content = content.map(|(range, first_game)| GameText {
+                        text: &unit.text[range],
+                        first_game,
+                    });
+                    desk.take(Place { path: &path, game, origin, is_only_game }, content);
+                }
+            }
+        }
+        emit(desk.hand_over())
+    }
+}
+
+impl<J: Job> Desk<'_, J> {
+    fn hand_over(&mut self) -> J::Output {
+        self.games_in_output = 0;
+        mem::take(&mut self.output)
+    }
+
+    fn take(&mut self, mut place: Place<'_>, content: Result<GameText<'_>, Failure>) {
+        self.games_in_output += 1;
+        let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
+            let GameText { text, first_game } = content?;
+            let tree = self.outline.parse(text, self.encoding)?;
+            self.job.game(&Entry { place, tree, first_game }, &mut self.scratch, &mut self.output);
+            Ok(())
+        }));
+        let failure = match attempt {
+            Ok(Ok(())) => return,
+            Ok(Err(failure)) => failure,
+            Err(_) => {
+                self.scratch = J::Scratch::default();
+                let message =
+                    "sgfkit failed on this game; please report it with the file".to_owned();
+                Failure { kind: FailureKind::Internal, message }
+            }
+        };
+        if failure.kind == FailureKind::NoGame && place.is_only_game {
+            place.game = None;
+        }
+        self.job.failure(place, &failure, &mut self.output);
+    }
+}

@@ -1,0 +1,142 @@
+//! Collects a game's findings under the user's choice of severities.
+
+use super::{Code, Severity};
+use crate::board::{Color, Point, Position};
+use crate::sgf::Span;
+
+/// Findings kept for one game; the rest are only counted.
+const SHOWN: usize = 100;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub span: Span,
+    /// The move's number and its variation.
+    pub at_move: Option<(u32, u32)>,
+    pub scene: Option<Box<Scene>>,
+}
+
+/// The board as it stood when an illegal move was made.
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub position: Position,
+    pub color: Color,
+    pub point: Point,
+    /// The opponent's last stone.
+    pub previous: Option<Point>,
+    /// The move whose position comes back, and its stone if it had one.
+    pub repeats: Option<(u32, Option<(Color, Point)>)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Policy {
+    pub allowed: Vec<Code>,
+    pub denied: Vec<Code>,
+    /// Warnings become errors.
+    pub strict: bool,
+    /// Count the quirks without describing them.
+    pub hide_quirks: bool,
+    pub with_scenes: bool,
+}
+
+impl Policy {
+    /// `None` if the code is allowed.
+    pub fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
+        if self.denied.contains(&code) {
+            Some(Severity::Error)
+        } else if self.allowed.contains(&code) {
+            None
+        } else if self.strict && usual == Severity::Warning {
+            Some(Severity::Error)
+        } else {
+            Some(usual)
+        }
+    }
+}
+
+pub(crate) struct Findings<'p> {
+    policy: &'p Policy,
+    kept: Vec<Finding>,
+    kept_by_severity: [usize; 3],
+    /// How many there are of each code and severity, kept or not.
+    counts: Vec<(Code, Severity, u64)>,
+    dropped: usize,
+}
+
+impl<'p> Findings<'p> {
+    pub fn new(policy: &'p Policy) -> Self {
+        Findings {
+            policy,
+            kept: Vec::new(),
+            kept_by_severity: [0; 3],
+            counts: Vec::new(),
+            dropped: 0,
+        }
+    }
+
+    pub fn wants_scenes(&self) -> bool {
+        self.policy.with_scenes
+    }
+
+    pub fn add(&mut self, code: Code, span: Span, message: impl FnOnce() -> String) {
+        self.add_as(code, code.severity(), span, message);
+    }
+
+    /// Returns the finding if it was kept, so that the caller can say more.
+    #[inline(never)]
+    pub fn add_as(
+        &mut self,
+        code: Code,
+        usual: Severity,
+        span: Span,
+        message: impl FnOnce() -> String,
+    ) -> Option<&mut Finding> {
+        let severity = self.admit(code, usual)?;
+        self.kept.push(Finding {
+            code,
+            severity,
+            message: message(),
+            span,
+            at_move: None,
+            scene: None,
+        });
+        self.kept.last_mut()
+    }
+
+    fn admit(&mut self, code: Code, usual: Severity) -> Option<Severity> {
+        let severity = self.policy.severity(code, usual)?;
+        match self.counts.iter_mut().find(|count| (count.0, count.1) == (code, severity)) {
+            Some(count) => count.2 += 1,
+            None => self.counts.push((code, severity, 1)),
+        }
+        if self.policy.hide_quirks && code.is_quirk() && severity == Severity::Note {
+            return None;
+        }
+        // Each severity has its own room, so that a flood of notes cannot hide an error.
+        let kept = &mut self.kept_by_severity[severity as usize];
+        *kept += 1;
+        self.dropped += usize::from(*kept > SHOWN);
+        (*kept <= SHOWN).then_some(severity)
+    }
+
+    pub fn counts(&self) -> &[(Code, Severity, u64)] {
+        &self.counts
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.counts.iter().any(|count| count.1 == Severity::Error)
+    }
+
+    /// The most severe findings in the order of the text, and how many more there are.
+    pub fn finish(mut self) -> (Vec<Finding>, usize) {
+        let surplus = self.kept.len().saturating_sub(SHOWN);
+        if surplus > 0 {
+            self.kept.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+            self.kept.truncate(SHOWN);
+        }
+        self.kept.sort_by_key(|finding| finding.span.start);
+        (self.kept, self.dropped + surplus)
+    }
+}

@@ -1,0 +1,79 @@
+//! Findings: what is wrong or unusual in a record, as data with a stable code.
+
+mod code;
+mod finding;
+mod header;
+mod moves;
+mod properties;
+mod syntax;
+mod values;
+
+pub(crate) use code::Code;
+pub use code::Severity;
+pub(crate) use finding::{Finding, Findings, Policy, Scene};
+pub(crate) use moves::describe_violation;
+pub(crate) use syntax::FileHead;
+
+use crate::record::{Preferences, Record, Terms, Unplayable};
+use crate::rules::Referee;
+use crate::sgf::Tree;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub preferences: Preferences,
+    pub policy: Policy,
+    pub main_line_only: bool,
+}
+
+/// What is known of a game that could be played through.
+pub(crate) struct Played<'a, 'p> {
+    pub record: Record<'a>,
+    pub terms: Terms<'p>,
+    /// On the main line.
+    pub first_illegal_move: Option<u32>,
+}
+
+/// Runs every check on one game, adding to `findings`.
+pub(crate) fn game<'a, 'p>(
+    tree: Tree<'a>,
+    options: &'p Options,
+    referee: &mut Referee,
+    findings: &mut Findings<'_>,
+) -> Option<Played<'a, 'p>> {
+    syntax::check(tree, findings);
+    let record = match Record::read(tree) {
+        Ok(record) => record,
+        Err(error) => {
+            let (code, span) = match error {
+                Unplayable::NotGo(_, span) => (Code::NotGo, span),
+                Unplayable::BadSize(_, span) => (Code::BadSize, span),
+            };
+            findings.add(code, span, || error.to_string());
+            return None;
+        }
+    };
+    let terms = options.preferences.terms(&record);
+    let nodes = if options.main_line_only { tree.main_line() } else { tree.all_nodes() };
+    properties::check(&record, nodes.end, findings);
+    header::check(&record, &terms, findings);
+    let first_illegal_move = moves::check(&record, &terms, nodes, referee, findings);
+    Some(Played { record, terms, first_illegal_move })
+}
+
+/// Record text inside a message: short, and on one line.
+fn quote(tree: Tree<'_>, raw: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let text = tree.charset().simple_text(&raw[..raw.len().min(8 * SHOWN)]);
+    match text.char_indices().nth(SHOWN) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text.into_owned(),
+    }
+}
+
+/// `KM[six]`, with only the first value.
+fn quote_property(tree: Tree<'_>, property: &crate::sgf::Property<'_>) -> String {
+    format!("{}[{}]", quote(tree, property.name().as_bytes()), quote(tree, property.raw()))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,55 @@
+//! The command line: arguments in, library calls, report out.
+
+mod commands;
+mod options;
+mod progress;
+mod rows;
+mod session;
+mod snippet;
+mod text;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use options::Global;
+use session::Status;
+
+const AFTER_HELP: &str = "\
+Exit status:
+  0  all is well
+  1  a negative answer: an error finding, a damaged record, a failed check
+  2  wrong usage, or an input or output failure
+
+Examples:
+  sgfkit validate games/
+  sgfkit score game.sgf
+  sgfkit render game.sgf --move 127";
+
+/// Validate, score, compare and draw Go game records
+#[derive(Parser)]
+#[command(name = "sgfkit", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+/// The whole of the `sgfkit` binary. It is not part of the library's API.
+pub fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let status = cli.command.run(&cli.global).unwrap_or_else(|error| {
+        let message = format!("{error:#}");
+        let message: Vec<_> = message.lines().map(|line| text::printable(line)).collect();
+        // With standard error closed there is nobody left to tell.
+        let _ = writeln!(std::io::stderr(), "sgfkit: {}", message.join("\n"));
+        Status::Trouble
+    });
+    ExitCode::from(status as u8)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,160 @@
+//! Options that several commands share, so that each is spelt once.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use clap::{Args, ColorChoice, ValueEnum};
+use encoding_rs::Encoding;
+
+use super::text::Paint;
+use crate::batch::{self, Input};
+use crate::record::{KomiChoice, Preferences};
+use crate::rules::{Points, Rules};
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub struct Global {
+    /// Use this many threads [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Print no progress bar and no closing summary
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+impl Global {
+    pub fn paint(&self) -> Paint {
+        Paint::new(match self.color {
+            ColorChoice::Auto => {
+                anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+            }
+            choice => choice == ColorChoice::Always,
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Inputs {
+    /// Files or directories; - or a pipe is standard input
+    #[arg(value_name = "PATH", help_heading = None)]
+    paths: Vec<PathBuf>,
+    /// Also read the paths listed in FILE, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    files_from: Option<PathBuf>,
+    /// Paths in lists, read or written, end with NUL
+    #[arg(short = '0', long)]
+    pub null: bool,
+    /// Read text in this charset, whatever the record says
+    #[arg(long, value_name = "CHARSET", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+impl Inputs {
+    pub fn are_named(&self) -> bool {
+        !self.paths.is_empty() || self.files_from.is_some()
+    }
+
+    /// Whether the user asked about one file, and so may want a fuller answer.
+    pub fn is_one_file(&self) -> bool {
+        self.files_from.is_none()
+            && self.paths.len() <= 1
+            && !self.paths.iter().any(|path| path.is_dir())
+    }
+
+    pub fn settings(&self, global: &Global) -> Result<batch::Settings> {
+        let mut inputs: Vec<_> = self.paths.iter().cloned().map(Input::Path).collect();
+        let separator = if self.null { 0 } else { b'\n' };
+        inputs.extend(self.files_from.clone().map(|list| Input::List(list, separator)));
+        if !self.are_named() {
+            if io::stdin().is_terminal() {
+                bail!(
+                    "no input: name files or directories, or pipe a record in\nFor usage, add --help."
+                );
+            }
+            inputs.push(Input::Path("-".into()));
+        }
+        // Far more threads than cores only costs memory.
+        const MOST_JOBS: usize = 256;
+        let jobs = global.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
+        Ok(batch::Settings { inputs, jobs, encoding: self.encoding, bytes_read: 0.into() })
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Jsonl,
+    Csv,
+    Tsv,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The form of the report
+    #[arg(long, default_value = "text", help_heading = "Output")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleChoice {
+    /// Use this rule set, whatever the record says
+    #[arg(long, value_name = "RULES", value_parser = rule_set)]
+    rules: Option<Rules>,
+    #[command(flatten)]
+    defaults: RuleDefaults,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleDefaults {
+    /// The rule set of records that name none [default: by their komi]
+    #[arg(long, value_name = "RULES", value_parser = rule_set)]
+    default_rules: Option<Rules>,
+    /// The komi of records that state none: points, or `rules`
+    #[arg(long, value_name = "KOMI", value_parser = komi, allow_negative_numbers = true)]
+    default_komi: Option<KomiChoice>,
+}
+
+impl RuleChoice {
+    pub fn preferences(&self) -> Preferences {
+        Preferences { rules: self.rules.clone(), ..self.defaults.preferences() }
+    }
+}
+
+impl RuleDefaults {
+    pub fn preferences(&self) -> Preferences {
+        Preferences {
+            default_rules: self.default_rules.clone(),
+            default_komi: self.default_komi,
+            ..Preferences::default()
+        }
+    }
+}
+
+pub fn rule_set(name: &str) -> Result<Rules> {
+    Ok(Rules::named(name)?)
+}
+
+pub fn komi(text: &str) -> Result<KomiChoice> {
+    match text {
+        "rules" => Ok(KomiChoice::Rules),
+        _ => Points::parse(text)
+            .map(KomiChoice::Points)
+            .ok_or_else(|| anyhow!("give a number of points, such as 6.5, or `rules`")),
+    }
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding> {
+    crate::sgf::encoding_named(name.as_bytes()).ok_or_else(|| {
+        anyhow!("unknown charset; try utf-8, latin1, shift_jis, gbk, big5 or euc-kr")
+    })
+}

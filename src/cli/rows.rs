@@ -1,0 +1,114 @@
+//! Reports for programs: JSON Lines, CSV and TSV, all from the same row types.
+
+use std::borrow::Cow;
+use std::io;
+
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::Formatter;
+
+use super::options::Format;
+use super::text::{is_hazard, printable};
+use crate::batch::Place;
+
+#[derive(Serialize)]
+struct Placed<'a, R> {
+    path: Cow<'a, str>,
+    game: Option<u64>,
+    #[serde(flatten)]
+    row: &'a R,
+    error: Option<&'a str>,
+}
+
+/// Writes a game's row, between its place and its error.
+pub fn write(
+    format: Format,
+    place: Place<'_>,
+    row: &impl Serialize,
+    error: Option<&str>,
+    out: &mut String,
+) {
+    let placed = Placed { path: place.path.to_string_lossy(), game: place.game, row, error };
+    write_bare(format, &placed, out);
+}
+
+pub fn write_bare(format: Format, row: &impl Serialize, out: &mut String) {
+    match format {
+        Format::Jsonl | Format::Text => {
+            out.push_str(&json(row));
+            out.push('\n');
+        }
+        Format::Csv | Format::Tsv => line(format, fields(row).values().map(cell), out),
+    }
+}
+
+/// The column names of [`write`], if the format has a header.
+pub fn header<R: Serialize + Default>(format: Format) -> String {
+    bare_header(format, &Placed { path: "".into(), game: None, row: &R::default(), error: None })
+}
+
+pub fn bare_header(format: Format, row: &impl Serialize) -> String {
+    let mut out = String::new();
+    if matches!(format, Format::Csv | Format::Tsv) {
+        line(format, fields(row).keys().cloned(), &mut out);
+    }
+    out
+}
+
+pub fn fields(row: &impl Serialize) -> serde_json::Map<String, Value> {
+    match serde_json::to_value(row) {
+        Ok(Value::Object(fields)) => fields,
+        _ => unreachable!("a row is a struct of plain data"),
+    }
+}
+
+/// JSON may carry C1 controls bare, but terminals act on them.
+struct TerminalSafe;
+
+impl Formatter for TerminalSafe {
+    fn write_string_fragment<W: ?Sized + io::Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut written = 0;
+        for (at, hazard) in text.char_indices().filter(|&(_, character)| is_hazard(character)) {
+            write!(out, "{}\\u{:04x}", &text[written..at], u32::from(hazard))?;
+            written = at + hazard.len_utf8();
+        }
+        out.write_all(&text.as_bytes()[written..])
+    }
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    let mut bytes = Vec::with_capacity(512);
+    let written =
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, TerminalSafe));
+    written.ok().and_then(|()| String::from_utf8(bytes).ok()).expect("a row is plain data")
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        // A spreadsheet would run such text as a formula.
+        Value::String(text) if text.starts_with(['=', '+', '-', '@']) && text.len() > 1 => {
+            format!("'{}", printable(text))
+        }
+        Value::String(text) => printable(text).into_owned(),
+        Value::Array(items) if items.iter().all(Value::is_string) => {
+            items.iter().map(cell).collect::<Vec<_>>().join(" ")
+        }
+        other => json(other),
+    }
+}
+
+fn line(format: Format, cells: impl Iterator<Item = String>, out: &mut String) {
+    if format == Format::Tsv {
+        // Tabs and line breaks have been spelt out, so nothing needs quoting.
+        out.push_str(&cells.collect::<Vec<_>>().join("\t"));
+        return out.push('\n');
+    }
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    let bytes = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok());
+    out.push_str(&String::from_utf8_lossy(&bytes.expect("writing to memory cannot fail")));
+}

@@ -1,0 +1,91 @@
+//! A finding as a compiler would show it: place, source line and, for a move, the board.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::text::{Paint, is_hazard, printable, say};
+use crate::check::{Finding, Scene};
+use crate::diagram::{Figure, ascii};
+use crate::sgf::{Location, Tree};
+
+/// Bytes of context on each side. A record is often one huge line.
+const CONTEXT: usize = 30;
+
+pub fn write(
+    finding: &Finding,
+    path: &str,
+    at: Location,
+    tree: Tree<'_>,
+    paint: Paint,
+    out: &mut String,
+) {
+    let title =
+        paint.severity(finding.severity, format!("{}[{}]", finding.severity, finding.code.name()));
+    say!(out, "{title}: {}", paint.bold(printable(&finding.message)));
+    let gutter = " ".repeat(at.line.to_string().len());
+    let bar = paint.margin(format!("{gutter} |"));
+    say!(out, "{gutter}{} {path}:{}:{}", paint.margin("-->"), at.line, at.column);
+    let [before, marked, after] = excerpt(tree, finding);
+    say!(out, "{} {before}{marked}{after}", paint.margin(format!("{} |", at.line)));
+    let carets = paint.severity(finding.severity, "^".repeat(marked.width().max(1)));
+    say!(out, "{bar} {}{carets}", " ".repeat(before.width()));
+    if let Some(scene) = &finding.scene {
+        board(scene).lines().for_each(|line| say!(out, "{bar} {line}"));
+    }
+    say!(out);
+}
+
+/// The finding's own text, and what stands before and after it on its line.
+fn excerpt(tree: Tree<'_>, finding: &Finding) -> [String; 3] {
+    let source = tree.source();
+    let is_break = |byte: &u8| b"\r\n".contains(byte);
+    let is_continuation = |at: usize| source.get(at).is_some_and(|byte| byte & 0xC0 == 0x80);
+    let boundary = |at: usize| (at..at + 4).find(|&at| !is_continuation(at)).unwrap_or(at);
+    let start = (finding.span.start as usize).min(source.len());
+    let reach = start.saturating_sub(CONTEXT);
+    let line_start = source[reach..start].iter().rposition(is_break).map(|at| reach + at + 1);
+    let first = line_start.unwrap_or_else(|| boundary(reach).min(start));
+    let wanted_end = (finding.span.end as usize).clamp(start, start + CONTEXT);
+    let reach = boundary(wanted_end + CONTEXT).min(source.len());
+    let line_end = source[start..reach].iter().position(is_break).map(|at| start + at);
+    let last = line_end.unwrap_or(reach);
+    let end = boundary(wanted_end).min(last);
+    let show = |bytes| {
+        let text = tree.charset().encoding.decode_without_bom_handling(bytes).0;
+        text.replace('\t', " ").replace(is_hazard, "\u{FFFD}")
+    };
+    let dots = |cropped| if cropped { "..." } else { "" };
+    [
+        dots(line_start.is_none() && first > 0).to_owned() + &show(&source[first..start]),
+        show(&source[start..end]),
+        show(&source[end..last]) + dots(line_end.is_none() && last < source.len()),
+    ]
+}
+
+fn board(scene: &Scene) -> String {
+    let size = scene.position.size();
+    let mut figure = Figure::of(scene.position.clone());
+    figure.stones[scene.point] = figure.stones[scene.point].or(Some(scene.color));
+    figure.last_move = Some(scene.point);
+    figure.highlights.extend(scene.previous.filter(|_| scene.repeats.is_some()));
+    figure.crop_around(scene.point, 3);
+    let mut text = ascii::board(&figure);
+    let previous = figure
+        .highlights
+        .first()
+        .map(|&point| format!(", [ ] the one before, at {}", size.vertex(point)));
+    say!(text, "( ) this move{}", previous.unwrap_or_default());
+    match scene.repeats {
+        Some((number, Some((color, point)))) => {
+            say!(
+                text,
+                "the board is again as move {number} ({color} {}) left it",
+                size.vertex(point)
+            );
+        }
+        Some((number @ 1.., None)) => {
+            say!(text, "the board is again as move {number} (a pass) left it")
+        }
+        _ => {}
+    }
+    text
+}

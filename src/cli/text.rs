@@ -1,0 +1,130 @@
+//! Text for people: made safe for terminals, coloured, counted and aligned.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::batch::Place;
+use crate::check::Severity;
+
+/// `writeln!` to a buffer in memory, which cannot fail.
+macro_rules! say {
+    ($buffer:expr) => { $buffer.push('\n') };
+    ($buffer:expr, $($format:tt)*) => {{
+        use std::fmt::Write as _;
+        let _ = writeln!($buffer, $($format)*);
+    }};
+}
+pub(crate) use say;
+
+/// Control characters, and those that break lines or reorder the text around them.
+pub fn is_hazard(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Spells out whatever a terminal would act on.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_hazard) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        if is_hazard(character) {
+            safe.extend(character.escape_default())
+        } else {
+            safe.push(character)
+        }
+    }
+    safe.into()
+}
+
+pub fn path_name(path: &Path) -> Cow<'_, str> {
+    if let Some(name) = path.to_str() {
+        return printable(name);
+    }
+    let mut name = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        let _ = write!(name, "{}{}", printable(chunk.valid()), chunk.invalid().escape_ascii());
+    }
+    name.into()
+}
+
+/// The path, with the game's number if the file has several.
+pub fn game_name(place: Place<'_>) -> Cow<'_, str> {
+    match place.game.filter(|_| !place.is_only_game) {
+        Some(game) => format!("{} (game {game})", path_name(place.path)).into(),
+        None => path_name(place.path),
+    }
+}
+
+/// `12,345`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 game`, `2 games`.
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+/// Lines up rows in columns. Those whose letter in `alignment` is `r` are set to the right.
+pub fn table(rows: &[Vec<String>], alignment: &str) -> String {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let width = |column| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.width()).max()
+    };
+    let widths: Vec<usize> = (0..columns).map(|column| width(column).unwrap_or(0)).collect();
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column] - cell.width());
+            let right = alignment.as_bytes().get(column) == Some(&b'r');
+            line.extend(if right { [&padding, cell, "  "] } else { [cell, &padding, "  "] });
+        }
+        say!(text, "{}", line.trim_end());
+    }
+    text
+}
+
+#[derive(Clone, Copy)]
+pub struct Paint {
+    enabled: bool,
+}
+
+impl Paint {
+    pub fn new(enabled: bool) -> Paint {
+        Paint { enabled }
+    }
+
+    fn styled(self, style: Style, text: impl Display) -> String {
+        if self.enabled { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub fn bold(self, text: impl Display) -> String {
+        self.styled(Style::new().bold(), text)
+    }
+
+    pub fn margin(self, text: impl Display) -> String {
+        self.styled(AnsiColor::Blue.on_default().bold(), text)
+    }
+
+    pub fn severity(self, severity: Severity, text: impl Display) -> String {
+        let color = match severity {
+            Severity::Error => AnsiColor::Red,
+            Severity::Warning => AnsiColor::Yellow,
+            Severity::Note => AnsiColor::Cyan,
+        };
+        self.styled(color.on_default().bold(), text)
+    }
+}

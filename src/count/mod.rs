@@ -1,0 +1,14 @@
+//! Counts a finished position. Which stones are dead is an input.
+//!
+//! [`Survey`] gives each point a verdict that no rule set disputes; [`Count`] prices the verdicts.
+
+mod eyes;
+mod lifting;
+mod survey;
+mod total;
+
+pub(crate) use survey::{Survey, Verdict};
+pub(crate) use total::{Count, Ending, Item};
+
+#[cfg(test)]
+mod tests;

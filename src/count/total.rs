@@ -1,0 +1,165 @@
+//! Prices a surveyed position under a rule set.
+
+use super::{Survey, Verdict, lifting};
+use crate::board::{ByColor, Color, Grid, Point, Position};
+use crate::rules::{Compensation, Counting, Points, Rules, Tally};
+
+/// A game at the moment of counting.
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    pub position: Position,
+    pub dead: Vec<Point>,
+    pub tally: Tally,
+    pub handicap: u32,
+}
+
+/// A line of the breakdown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Item {
+    Territory,
+    FalseEyes,
+    SekiEyes,
+    Stones,
+    Lifted,
+    Captured,
+    Dead,
+    PassStones,
+    GroupTax,
+    CornerBonus,
+    Compensation,
+    Komi,
+}
+
+impl Item {
+    pub fn key(self) -> &'static str {
+        match self {
+            Item::Territory => "territory",
+            Item::FalseEyes => "false_eyes",
+            Item::SekiEyes => "eyes_in_seki",
+            Item::Stones => "living_stones",
+            Item::Lifted => "lifted_stones",
+            Item::Captured => "captured_in_play",
+            Item::Dead => "dead_stones_taken",
+            Item::PassStones => "pass_stones",
+            Item::GroupTax => "group_tax",
+            Item::CornerBonus => "corner_bonus",
+            Item::Compensation => "handicap_compensation",
+            Item::Komi => "komi",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Count {
+    /// What each player gets; only the items that the rule set has.
+    pub items: Vec<(Item, ByColor<Points>)>,
+    /// Black minus White.
+    pub margin: Points,
+    pub winner: Option<Color>,
+    pub survey: Survey,
+    /// Who gets a point for each empty, emptied or lifted point.
+    pub owners: Grid<Option<Color>>,
+}
+
+impl Count {
+    pub fn of(ending: &Ending, rules: &Rules, komi: Points) -> Count {
+        let size = ending.position.size();
+        let survey =
+            Survey::of(&ending.position, if rules.remove_dead { &ending.dead } else { &[] });
+        // Where a move inside one's own walls costs nothing, a point yet to be filled is still a point.
+        let counts_false_eyes = rules.counting == Counting::Area || rules.pass_stones;
+        let mut owners = Grid::from_fn(size, |point| match survey.map[point] {
+            Verdict::Territory(owner) => Some(owner),
+            Verdict::SekiEye(owner) if rules.seki_eyes => Some(owner),
+            Verdict::FalseEye(owner) if counts_false_eyes => Some(owner),
+            _ => None,
+        });
+        let mut items = Vec::new();
+        let mut add = |item, amount: &mut dyn FnMut(Color) -> i32| {
+            items.push((item, ByColor::from_fn(|color| Points::whole(amount(color)))));
+        };
+        add(Item::Territory, &mut |color| survey.count(Verdict::Territory(color)));
+        if counts_false_eyes {
+            add(Item::FalseEyes, &mut |color| survey.count(Verdict::FalseEye(color)));
+        }
+        if rules.seki_eyes {
+            add(Item::SekiEyes, &mut |color| survey.count(Verdict::SekiEye(color)));
+        }
+        match rules.counting {
+            Counting::Area => add(Item::Stones, &mut |color| {
+                survey.count(Verdict::Stone(color)) + survey.count(Verdict::SekiStone(color))
+            }),
+            Counting::Lifted => add(Item::Lifted, &mut |color| {
+                let lifted = lifting::lifted_stones(&survey, color);
+                lifted.iter().for_each(|&point| owners[point] = Some(color));
+                lifted.len() as i32
+            }),
+            Counting::Territory => {
+                add(Item::Captured, &mut |color| ending.tally.prisoners[color]);
+                add(Item::Dead, &mut |color| {
+                    // Stones left inside a seki are no more points than its eyes are.
+                    let counts = |&point: &Point| {
+                        rules.seki_eyes || survey.map[point] != Verdict::SekiEye(color)
+                    };
+                    let dead = survey.dead.points_where(|&dead| dead).filter(counts);
+                    dead.filter(|&point| ending.position[point] == Some(color.opponent())).count()
+                        as i32
+                });
+                if rules.pass_stones {
+                    add(Item::PassStones, &mut |color| pass_stones(&ending.tally)[color]);
+                }
+            }
+        }
+        if rules.group_tax {
+            add(Item::GroupTax, &mut |color| {
+                let taxed = survey.taxed_points(color);
+                taxed.iter().for_each(|&point| owners[point] = None);
+                -(taxed.len() as i32)
+            });
+        }
+        if rules.corner_bonus {
+            add(Item::CornerBonus, &mut |color| corner_bonus(&survey, color));
+        }
+        let for_white = |points| ByColor::new(Points::ZERO, points);
+        if let stones @ 1.. = rules.compensation_for(ending.handicap) {
+            items.push((Item::Compensation, for_white(Points::whole(stones))));
+        }
+        items.push((Item::Komi, for_white(komi)));
+        let margin = items.iter().map(|(_, points)| points.lead()).sum();
+        Count { items, margin, winner: rules.winner(margin), survey, owners }
+    }
+
+    /// The other way to count under rules with pass stones, which should give the same margin.
+    pub fn by_territory(ending: &Ending, rules: &Rules, komi: Points) -> Option<Count> {
+        (rules.pass_stones && rules.counting == Counting::Area).then(|| {
+            let (counting, compensation) = (Counting::Territory, Compensation::None);
+            Count::of(ending, &Rules { counting, compensation, ..rules.clone() }, komi)
+        })
+    }
+
+    pub fn total(&self, color: Color) -> Points {
+        self.items.iter().map(|(_, points)| points[color]).sum()
+    }
+
+    /// Black's amount minus White's; zero if the rule set has no such item.
+    pub fn lead_in(&self, item: Item) -> Points {
+        self.items.iter().filter(|line| line.0 == item).map(|line| line.1.lead()).sum()
+    }
+}
+
+/// The prisoners that each player gets from the other's passes, White taking the last turn.
+fn pass_stones(tally: &Tally) -> ByColor<i32> {
+    let last_pass = i32::from(tally.last_mover == Some(Color::Black));
+    ByColor::new(tally.passes[Color::White] + last_pass, tally.passes[Color::Black])
+}
+
+fn corner_bonus(survey: &Survey, color: Color) -> i32 {
+    let size = survey.map.size();
+    let holds = |x, y| survey.map[Point::new(x, y)].owner() == Some(color);
+    let (right, bottom) = (size.width() - 1, size.height() - 1);
+    if !(holds(0, 0) && holds(right, 0) && holds(0, bottom) && holds(right, bottom)) {
+        return 0;
+    }
+    let has_centre = right % 2 == 0 && bottom % 2 == 0;
+    if has_centre && holds(right / 2, bottom / 2) { 25 } else { 20 }
+}

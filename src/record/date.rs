@@ -1,0 +1,169 @@
+//! Dates, in the standard's spelling and in the common others.
+
+use std::fmt;
+
+/// A year, a month or a day. Parts not given are 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Date {
+    pub year: u32,
+    pub month: u32,
+    pub day: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DateReading {
+    /// The first date of a value that follows the standard.
+    Standard(Date),
+    /// One date in another spelling, perhaps with a time of day.
+    Respelt(Date),
+    /// A range, an estimate or prose, with the first date in it if there is one.
+    Loose(Option<Date>),
+    /// A day that no calendar has.
+    Impossible(Date),
+}
+
+impl Date {
+    fn exists(self) -> bool {
+        let days = match self.month {
+            // Every fourth year until the Gregorian calendar had spread.
+            2 if self.year.is_multiple_of(4)
+                && (self.year < 1900
+                    || !self.year.is_multiple_of(100)
+                    || self.year.is_multiple_of(400)) =>
+            {
+                29
+            }
+            2 => 28,
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        self.month <= 12 && self.day <= days
+    }
+}
+
+impl DateReading {
+    pub fn of(text: &str) -> DateReading {
+        standard(text).unwrap_or_else(|| match lenient(text) {
+            Some((date, _)) if !date.exists() => DateReading::Impossible(date),
+            Some((date, true)) => DateReading::Respelt(date),
+            found => DateReading::Loose(found.map(|(date, _)| date)),
+        })
+    }
+
+    pub fn first(self) -> Option<Date> {
+        match self {
+            DateReading::Standard(date) | DateReading::Respelt(date) => Some(date),
+            DateReading::Loose(date) => date,
+            DateReading::Impossible(_) => None,
+        }
+    }
+}
+
+fn standard(text: &str) -> Option<DateReading> {
+    let number = |digits: &[u8]| {
+        let value =
+            digits.iter().try_fold(0, |sum, &d| Some(sum * 10 + char::from(d).to_digit(10)?));
+        value.filter(|&value| value > 0)
+    };
+    let (mut first, mut last) = (None, None::<Date>);
+    for item in text.as_bytes().split(|&byte| byte == b',') {
+        let date = match (item, last) {
+            ([_, _, _, _], _) => Date { year: number(item)?, month: 0, day: 0 },
+            ([_, _, _, _, b'-', _, _], _) => {
+                Date { year: number(&item[..4])?, month: number(&item[5..])?, day: 0 }
+            }
+            ([_, _, _, _, b'-', _, _, b'-', _, _], _) => Date {
+                year: number(&item[..4])?,
+                month: number(&item[5..7])?,
+                day: number(&item[8..])?,
+            },
+            ([_, _, b'-', _, _], Some(last)) if last.month > 0 => {
+                Date { month: number(&item[..2])?, day: number(&item[3..])?, ..last }
+            }
+            ([_, _], Some(last)) if last.day > 0 => Date { day: number(item)?, ..last },
+            ([_, _], Some(last)) if last.month > 0 => Date { month: number(item)?, ..last },
+            _ => return None,
+        };
+        if !date.exists() {
+            return Some(DateReading::Impossible(date));
+        }
+        (first, last) = (first.or(Some(date)), Some(date));
+    }
+    first.map(DateReading::Standard)
+}
+
+/// The first date that starts with its year, and whether the text says no more than that.
+fn lenient(text: &str) -> Option<(Date, bool)> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
+        match digits(rest) {
+            0 => return None,
+            4 | 8 => break,
+            other => rest = &rest[other..],
+        }
+    }
+    let leads = rest.len() == text.len();
+    let compact = digits(rest) == 8;
+    let mut parts = [rest[..4].parse().ok()?, 0, 0];
+    rest = &rest[4..];
+    for part in &mut parts[1..] {
+        let separated =
+            rest.strip_prefix(['-', '.', '/', '年', '月', '년', '월']).map(str::trim_start);
+        let Some(next) = separated.or(compact.then_some(rest)) else { break };
+        let length = if compact { 2 } else { digits(next) };
+        if !(1..=2).contains(&length) {
+            break;
+        }
+        (*part, rest) = (next[..length].parse().ok()?, &next[length..]);
+    }
+    let [year, month, day] = parts;
+    let rest = rest.trim_start_matches(['年', '月', '日', '년', '월', '일']);
+    let is_time = rest.starts_with([' ', 'T'])
+        && rest.contains(':')
+        && rest.chars().all(|c| c.is_ascii_digit() || " TZ:.+-[]".contains(c));
+    let date = Date { year, month, day: if month == 0 { 0 } else { day } };
+    (year > 0).then_some((date, leads && (rest.is_empty() || is_time)))
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04}", self.year)?;
+        let mut given = [self.month, self.day].into_iter().take_while(|&part| part > 0);
+        given.try_for_each(|part| write!(f, "-{part:02}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_classified() {
+        let describe = |text| match DateReading::of(text) {
+            DateReading::Standard(date) => format!("standard {date}"),
+            DateReading::Respelt(date) => format!("respelt {date}"),
+            DateReading::Impossible(date) => format!("impossible {date}"),
+            DateReading::Loose(date) => format!("loose {}", date.map_or(0, |date| date.year)),
+        };
+        for (text, wanted) in [
+            ("2024-03-30,31,04-01", "standard 2024-03-30"),
+            ("2024-03,04", "standard 2024-03"),
+            ("2024-02-29", "standard 2024-02-29"),
+            ("2023-02-28,29", "impossible 2023-02-29"),
+            ("2023-13-01", "impossible 2023-13-01"),
+            ("2017.06.22 23:31", "respelt 2017-06-22"),
+            ("2001-2-3", "respelt 2001-02-03"),
+            ("20170316", "respelt 2017-03-16"),
+            ("2012年11月22日", "respelt 2012-11-22"),
+            ("1990-00-00", "respelt 1990"),
+            ("ca. 1700", "loose 1700"),
+            ("01/02/2024", "loose 2024"),
+            ("1933-10-16..1934-01-29", "loose 1933"),
+            ("?", "loose 0"),
+        ] {
+            assert_eq!(describe(text), wanted);
+        }
+    }
+}

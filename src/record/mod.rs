@@ -1,0 +1,71 @@
+//! A typed view of a tree: board size, game information, moves and setup.
+//!
+//! Readings are lenient, and the raw values stay in the tree beside them.
+
+mod date;
+mod dialect;
+mod info;
+mod nodes;
+mod outcome;
+mod terms;
+
+pub(crate) use date::DateReading;
+pub(crate) use dialect::{Dialect, Komi};
+pub(crate) use nodes::Action;
+pub(crate) use outcome::{Outcome, WonBy, is_standard_result};
+pub(crate) use terms::{Basis, KomiChoice, Preferences, Terms};
+
+use crate::board::{Point, Size};
+use crate::sgf::{Id, Span, Tree};
+
+/// Why a tree cannot be played through.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Unplayable {
+    #[error("GM[{0}] is another game than Go, which is GM[1]")]
+    NotGo(i64, Span),
+    #[error("SZ[{0}] is not a board size: it takes 1 to 52 lines a side, as in 19 or 7:11")]
+    BadSize(String, Span),
+}
+
+pub(crate) struct Record<'a> {
+    pub tree: Tree<'a>,
+    pub size: Size,
+    pub dialect: Dialect,
+    /// The number of handicap stones; 0 in an even game.
+    pub handicap: u32,
+    /// Handicap stones that were on the board although the record does not list them.
+    pub implied_stones: Vec<Point>,
+    /// A point off the board that this record uses for passes.
+    odd_pass: Option<Point>,
+}
+
+impl<'a> Record<'a> {
+    pub fn read(tree: Tree<'a>) -> Result<Record<'a>, Unplayable> {
+        if let Some(game) = tree.property(Tree::ROOT, Id::GM)
+            && let Some(number @ 2..) = crate::sgf::value::number(game.raw().trim_ascii())
+        {
+            return Err(Unplayable::NotGo(number, game.span()));
+        }
+        let size = board_size(tree)?;
+        let dialect = Dialect::of(tree);
+        let mut record =
+            Record { tree, size, dialect, handicap: 0, implied_stones: Vec::new(), odd_pass: None };
+        record.odd_pass = dialect::odd_pass(tree, size);
+        record.handicap = record.read_handicap();
+        record.implied_stones = dialect::implied_stones(&record);
+        Ok(record)
+    }
+}
+
+fn board_size(tree: Tree<'_>) -> Result<Size, Unplayable> {
+    // Some writers put the header in the second node.
+    let head = 0..tree.main_line().end.min(2);
+    let Some(property) = tree.first_in(head, Id::SZ) else { return Ok(Size::STANDARD) };
+    if matches!(property.raw().trim_ascii(), b"19" | b"") {
+        return Ok(Size::STANDARD);
+    }
+    let text = property.simple_text();
+    let (width, height) = text.split_once([':', 'x', 'X', '*']).unwrap_or((&text, &text));
+    let size = || Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?);
+    size().ok_or_else(|| Unplayable::BadSize(text.chars().take(20).collect(), property.span()))
+}

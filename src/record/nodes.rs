@@ -1,0 +1,125 @@
+//! What a node does to the board.
+
+use super::Record;
+use crate::board::{Color, Point};
+use crate::sgf::value::{self, Rectangle};
+use crate::sgf::{Id, NodeId, Property};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    /// The point may be off the board.
+    Play(Point),
+    Pass,
+    Unreadable,
+}
+
+impl<'a> Record<'a> {
+    pub fn is_standard_pass(&self, raw: &[u8]) -> bool {
+        raw.is_empty() || (raw == b"tt" && self.size.width().max(self.size.height()) <= 19)
+    }
+
+    /// The move that a `B` or `W` property makes.
+    pub fn move_in(&self, property: &Property<'_>) -> Option<(Color, Action)> {
+        let color = match property.id() {
+            Id::B => Color::Black,
+            Id::W => Color::White,
+            _ => return None,
+        };
+        let raw = property.raw().trim_ascii();
+        let action = match value::point(raw) {
+            Some(point) if self.is_standard_pass(&point.letters()) => Action::Pass,
+            Some(point) if Some(point) == self.odd_pass => Action::Pass,
+            Some(point) => Action::Play(point),
+            None if raw.is_empty() || raw == b"``" || raw.eq_ignore_ascii_case(b"pass") => {
+                Action::Pass
+            }
+            None => Action::Unreadable,
+        };
+        Some((color, action))
+    }
+
+    pub fn moves_in(&self, node: NodeId) -> impl Iterator<Item = (Color, Action)> {
+        self.tree.properties(node).filter_map(|property| self.move_in(&property))
+    }
+
+    pub fn main_line_moves(&self) -> impl Iterator<Item = (Color, Action)> {
+        self.tree.main_line().flat_map(|node| self.moves_in(node))
+    }
+
+    /// The points of a list that are on the board.
+    pub fn points_in(&self, property: &Property<'a>) -> impl Iterator<Item = Point> + use<'a> {
+        let size = self.size;
+        let points = property.raw_values().filter_map(Rectangle::read).flat_map(Rectangle::points);
+        points.filter(move |&point| size.contains(point))
+    }
+
+    /// What `AB`, `AW` and `AE` put on each point, in the order written.
+    pub fn setup_in(&self, node: NodeId) -> impl Iterator<Item = (Point, Option<Color>)> {
+        let lists = self.tree.properties(node).filter_map(|property| {
+            let stone = stone_set_by(property.id())?;
+            Some(self.points_in(&property).map(move |point| (point, stone)))
+        });
+        lists.flatten()
+    }
+
+    /// The player that `PL` names.
+    pub fn player_in(&self, node: NodeId) -> Option<Color> {
+        match self.tree.property(node, Id::PL)?.raw().trim_ascii() {
+            [b'B' | b'b' | b'1', ..] => Some(Color::Black),
+            [b'W' | b'w' | b'2', ..] => Some(Color::White),
+            _ => None,
+        }
+    }
+
+    /// The setup of the main line up to its first move, and who makes that move.
+    pub fn opening(&self) -> (Vec<(Point, Option<Color>)>, Option<Color>) {
+        let mut setup = Vec::new();
+        for node in self.tree.main_line() {
+            setup.extend(self.setup_in(node));
+            if setup.len() > 4 * self.size.area() {
+                break;
+            }
+            if let Some((color, _)) = self.moves_in(node).next() {
+                return (setup, Some(color));
+            }
+        }
+        (setup, None)
+    }
+
+    /// The points marked `TB` and `TW` after the last stone of the main line was played.
+    pub fn territory_marks(&self) -> Option<Vec<(Point, Color)>> {
+        for node in self.tree.main_line().rev() {
+            let mut marks = Vec::new();
+            for property in self.tree.properties(node) {
+                let owner = match property.id() {
+                    Id::TB => Color::Black,
+                    Id::TW => Color::White,
+                    _ => continue,
+                };
+                marks.extend(
+                    self.points_in(&property).map(|point| (point, owner)).take(self.size.area()),
+                );
+            }
+            if !marks.is_empty() {
+                return Some(marks);
+            }
+            if self.moves_in(node).any(|(_, action)| action != Action::Pass) {
+                break;
+            }
+        }
+        None
+    }
+
+    pub fn is_setup(id: Id) -> bool {
+        stone_set_by(id).is_some()
+    }
+}
+
+fn stone_set_by(id: Id) -> Option<Option<Color>> {
+    match id {
+        Id::AB => Some(Some(Color::Black)),
+        Id::AW => Some(Some(Color::White)),
+        Id::AE => Some(None),
+        _ => None,
+    }
+}

@@ -1,0 +1,90 @@
+//! The rules and komi that a game is judged by, and where each came from.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::Record;
+use crate::rules::{CHINESE, ING, JAPANESE, Points, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Basis {
+    Recorded,
+    Given,
+    Assumed,
+}
+
+impl Basis {
+    pub fn word(self) -> &'static str {
+        match self {
+            Basis::Recorded => "recorded",
+            Basis::Given => "given",
+            Basis::Assumed => "assumed",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KomiChoice {
+    Points(Points),
+    /// The usual komi of the rule set.
+    Rules,
+}
+
+/// What the user asks for, over or in default of what records say.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Preferences {
+    pub rules: Option<Rules>,
+    pub default_rules: Option<Rules>,
+    /// Fields to change in whichever rule set applies. They have been checked.
+    pub overrides: Vec<(String, String)>,
+    pub komi: Option<KomiChoice>,
+    pub default_komi: Option<KomiChoice>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Terms<'p> {
+    pub rules: Cow<'p, Rules>,
+    pub rules_basis: Basis,
+    pub komi: Points,
+    pub komi_basis: Basis,
+}
+
+impl Preferences {
+    pub fn terms(&self, record: &Record<'_>) -> Terms<'_> {
+        let written = record.komi();
+        let (mut rules, rules_basis) = match (&self.rules, &self.default_rules) {
+            (Some(given), _) => (Cow::Borrowed(given), Basis::Given),
+            (None, default) => match record.recorded_rules() {
+                Some(recorded) => (recorded, Basis::Recorded),
+                None => {
+                    let by_komi = match written.recorded.map(Points::hundredths) {
+                        Some(800) => &ING,
+                        Some(750) => &CHINESE,
+                        _ if written.in_stones => &CHINESE,
+                        _ => &JAPANESE,
+                    };
+                    (Cow::Borrowed(default.as_ref().unwrap_or(by_komi)), Basis::Assumed)
+                }
+            },
+        };
+        for (key, value) in &self.overrides {
+            let applied = rules.to_mut().set(key, value);
+            debug_assert!(applied.is_ok());
+        }
+        let resolve = |choice| match choice {
+            KomiChoice::Points(points) => points,
+            KomiChoice::Rules => rules.usual_komi(record.handicap),
+        };
+        let (komi, komi_basis) = match (self.komi, written.recorded) {
+            (Some(given), _) => (resolve(given), Basis::Given),
+            (None, Some(recorded)) => (recorded, Basis::Recorded),
+            (None, None) => (
+                self.default_komi.map(resolve).or(written.implied).unwrap_or_default(),
+                Basis::Assumed,
+            ),
+        };
+        Terms { rules, rules_basis, komi, komi_basis }
+    }
+}

@@ -1,0 +1,170 @@
+//! The fields of a rule set by name. Rule files, overrides and tables all go through this list.
+
+use super::{Points, Rules};
+use crate::board::{ByColor, Color};
+
+/// A rule set's name, field, value or file was not understood. The message lists the choices.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct RulesError {
+    message: String,
+}
+
+impl RulesError {
+    pub(super) fn new(message: String) -> RulesError {
+        RulesError { message }
+    }
+}
+
+/// A field's type.
+pub(super) trait Setting: Sized {
+    fn read(text: &str) -> Option<Self>;
+    fn show(&self) -> String;
+    fn choices() -> String;
+}
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),* $(,)? })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum $name { $($variant),* }
+
+        impl super::fields::Setting for $name {
+            fn read(text: &str) -> Option<Self> {
+                match text { $($text => Some($name::$variant),)* _ => None }
+            }
+
+            fn show(&self) -> String {
+                match self { $($name::$variant => $text),* }.to_owned()
+            }
+
+            fn choices() -> String {
+                [$($text),*].join(", ")
+            }
+        }
+    )*};
+}
+pub(super) use choices;
+
+impl Setting for bool {
+    fn read(text: &str) -> Option<bool> {
+        match text {
+            "true" | "yes" => Some(true),
+            "false" | "no" => Some(false),
+            _ => None,
+        }
+    }
+
+    fn show(&self) -> String {
+        self.to_string()
+    }
+
+    fn choices() -> String {
+        "true, false".to_owned()
+    }
+}
+
+impl Setting for Points {
+    fn read(text: &str) -> Option<Points> {
+        Points::parse(text)
+    }
+
+    fn show(&self) -> String {
+        self.to_string()
+    }
+
+    fn choices() -> String {
+        "a number of points, such as 6.5".to_owned()
+    }
+}
+
+impl Setting for Option<ByColor<u32>> {
+    fn read(text: &str) -> Option<Self> {
+        match text {
+            "unlimited" => Some(None),
+            "standard" => Some(Some(ByColor::new(181, 180))),
+            _ => {
+                let (black, white) = text.split_once('/').unwrap_or((text, text));
+                Some(Some(ByColor::new(black.parse().ok()?, white.parse().ok()?)))
+            }
+        }
+    }
+
+    fn show(&self) -> String {
+        let both =
+            |stones: ByColor<u32>| format!("{}/{}", stones[Color::Black], stones[Color::White]);
+        self.map_or("unlimited".to_owned(), both)
+    }
+
+    fn choices() -> String {
+        "unlimited, standard (181/180), a number each, or BLACK/WHITE".to_owned()
+    }
+}
+
+pub(crate) struct Field {
+    pub key: &'static str,
+    pub meaning: &'static str,
+    pub show: fn(&Rules) -> String,
+    pub choices: fn() -> String,
+    read: fn(&mut Rules, &str) -> Option<()>,
+}
+
+macro_rules! fields {
+    ($($key:literal $field:ident $meaning:literal)*) => {
+        pub(crate) static FIELDS: &[Field] = &[$(Field {
+            key: $key,
+            meaning: $meaning,
+            show: |rules| rules.$field.show(),
+            choices: || choices_for(|rules| &rules.$field),
+            read: |rules, text| Setting::read(text).map(|value| rules.$field = value),
+        }),*];
+    };
+}
+
+fn choices_for<T: Setting>(_field: fn(&Rules) -> &T) -> String {
+    T::choices()
+}
+
+fields! {
+    "ko" ko "What is forbidden besides retaking a ko at once"
+    "long-cycle" long_cycle "What custom makes of a position that comes round again"
+    "suicide" suicide "Whether a move may take its own stones off"
+    "passes" passes "Whether a player may pass"
+    "stone-supply" stone_supply "How many stones each player may put down"
+    "counting" counting "Territory and prisoners, stones and territory, or territory with inner stones lifted"
+    "remove-dead" remove_dead "Whether dead stones come off before the count"
+    "bent-four" bent_four "Whether bent four in the corner is dead whatever the ko threats"
+    "seki-eyes" seki_eyes "Whether eyes in a seki count"
+    "group-tax" group_tax "Whether each living group pays two points"
+    "pass-stones" pass_stones "Whether a pass costs a prisoner and White must pass last"
+    "corner-bonus" corner_bonus "20 points for all four corners, and 5 more with the centre"
+    "komi" komi "The usual komi in an even game"
+    "handicap-komi" handicap_komi "The usual komi in a handicap game"
+    "compensation" compensation "What White gets for N handicap stones, on top of komi"
+    "tie" tie "Who wins a level count"
+    "result-in-stones" result_in_stones "Whether margins are also given in stones (zi), of two points each"
+    "opening" opening "The stones on the board before the first move"
+    "placement" placement "Whether handicap stones have fixed points"
+}
+
+impl Rules {
+    /// Changes one field, named and spelt as in a rule file: `set("suicide", "allowed")`.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), RulesError> {
+        let Some(field) = FIELDS.iter().find(|field| field.key == key.replace('_', "-")) else {
+            let keys: Vec<_> = FIELDS.iter().map(|field| field.key).collect();
+            let message =
+                format!("a rule set has no field `{key}`; choose from {}", keys.join(", "));
+            return Err(RulesError::new(message));
+        };
+        (field.read)(self, &value.to_ascii_lowercase()).ok_or_else(|| {
+            let choices = (field.choices)();
+            RulesError::new(format!("`{key}` cannot be `{value}`; it takes: {choices}"))
+        })
+    }
+
+    /// The fields in which this rule set departs from `base`, as `key=value`.
+    pub(crate) fn changes_from(&self, base: &Rules) -> Vec<String> {
+        let changed = FIELDS.iter().filter(|field| (field.show)(self) != (field.show)(base));
+        changed.map(|field| format!("{}={}", field.key, (field.show)(self))).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! The named rule sets. `docs/rules.md` says which reading each takes where sources differ.
+
+use std::borrow::Cow::Borrowed;
+
+use super::*;
+
+const fn points(hundredths: i32) -> Points {
+    Points::from_hundredths(hundredths)
+}
+
+const fn territory(name: &'static str) -> Rules {
+    Rules {
+        name: Borrowed(name),
+        ko: Ko::Basic,
+        long_cycle: LongCycle::NoResult,
+        suicide: Suicide::Forbidden,
+        passes: true,
+        stone_supply: None,
+        counting: Counting::Territory,
+        remove_dead: true,
+        bent_four: BentFour::Dead,
+        seki_eyes: false,
+        group_tax: false,
+        pass_stones: false,
+        corner_bonus: false,
+        komi: points(650),
+        handicap_komi: points(50),
+        compensation: Compensation::None,
+        tie: Tie::Draw,
+        result_in_stones: false,
+        opening: Opening::Empty,
+        placement: Placement::Fixed,
+    }
+}
+
+/// Constants cannot use `..base` on a type with a destructor.
+macro_rules! with {
+    ($base:expr, $($field:ident: $value:expr),* $(,)?) => {{
+        let mut rules = $base;
+        $(rules.$field = $value;)*
+        rules
+    }};
+}
+
+const fn area(name: &'static str) -> Rules {
+    with!(territory(name),
+        long_cycle: LongCycle::PlayOn,
+        counting: Counting::Area,
+        bent_four: BentFour::PlayedOut,
+        seki_eyes: true,
+        komi: points(750),
+        placement: Placement::Free,
+    )
+}
+
+const fn historical(base: Rules, opening: Opening) -> Rules {
+    with!(base,
+        opening: opening,
+        komi: Points::ZERO,
+        handicap_komi: Points::ZERO,
+        long_cycle: LongCycle::NoResult,
+        placement: Placement::Fixed,
+    )
+}
+
+pub(crate) static JAPANESE: Rules = territory("japanese");
+static KOREAN: Rules = territory("korean");
+pub(crate) static CHINESE: Rules = with!(area("chinese"),
+    ko: Ko::Positional,
+    long_cycle: LongCycle::NoResult,
+    compensation: Compensation::PerStone,
+    result_in_stones: true,
+);
+static AGA: Rules = with!(area("aga"),
+    ko: Ko::Situational,
+    pass_stones: true,
+    compensation: Compensation::PerStoneButOne,
+    placement: Placement::Fixed,
+);
+static NEW_ZEALAND: Rules = with!(area("new-zealand"),
+    ko: Ko::Situational,
+    suicide: Suicide::Allowed,
+    komi: points(700),
+    handicap_komi: Points::ZERO,
+);
+static TROMP_TAYLOR: Rules = with!(area("tromp-taylor"),
+    ko: Ko::Positional,
+    suicide: Suicide::MultiStone,
+    remove_dead: false,
+);
+pub(crate) static ING: Rules = with!(area("ing"),
+    long_cycle: LongCycle::Referee,
+    suicide: Suicide::MultiStone,
+    komi: points(800),
+    tie: Tie::Black,
+);
+static STONE_SCORING: Rules = with!(historical(area("stone-scoring"), Opening::Corners),
+    seki_eyes: false,
+    group_tax: true,
+    result_in_stones: true,
+);
+static ANCIENT_TERRITORY: Rules = with!(historical(territory("ancient-territory"), Opening::Corners),
+    group_tax: true,
+    bent_four: BentFour::PlayedOut,
+);
+static SUNJANG: Rules = with!(historical(territory("sunjang"), Opening::Sunjang),
+    counting: Counting::Lifted,
+);
+static TIBETAN: Rules = with!(historical(area("tibetan"), Opening::Tibetan), ko: Ko::Vacated);
+
+/// Each preset with its spellings, in small letters and without separators.
+pub(crate) static PRESETS: [(&Rules, &[&str]); 11] = [
+    (&JAPANESE, &["japanese", "japan", "jp", "jpn", "ja", "日本", "日韩"]),
+    (
+        &CHINESE,
+        &["chinese", "china", "cn", "chn", "zh", "chinesekgs", "chineseogs", "中国", "中國"],
+    ),
+    (&KOREAN, &["korean", "korea", "ko", "kr", "kor", "한국"]),
+    (&AGA, &["aga", "us", "american", "bga", "british", "french"]),
+    (&NEW_ZEALAND, &["newzealand", "nz"]),
+    (&TROMP_TAYLOR, &["tromptaylor", "tt"]),
+    (&ING, &["ing", "goe", "inggoe", "sst", "应氏", "應氏"]),
+    (&STONE_SCORING, &["stonescoring", "oldchinese", "ancientarea", "classicalchinese"]),
+    (&ANCIENT_TERRITORY, &["ancientterritory"]),
+    (&SUNJANG, &["sunjang", "sunjangbaduk"]),
+    (&TIBETAN, &["tibetan", "mongolian"]),
+];
+
+/// Finds a preset by any of its spellings, in any letter case, with or without the word "rules".
+pub(crate) fn preset(name: &str) -> Option<&'static Rules> {
+    let mut bare = [0; 32];
+    let mut length = 0;
+    for byte in name.bytes().filter(|byte| !b" -_'".contains(byte)) {
+        *bare.get_mut(length)? = byte.to_ascii_lowercase();
+        length += 1;
+    }
+    let bare = &bare[..length];
+    let endings = ["rules", "rule", "规则", "ルール"];
+    let bare = endings.iter().find_map(|end| bare.strip_suffix(end.as_bytes())).unwrap_or(bare);
+    let found = PRESETS.iter().find(|(_, names)| names.iter().any(|name| name.as_bytes() == bare));
+    found.map(|&(rules, _)| rules)
+}
+
+impl Rules {
+    /// A preset such as `japanese`, `chinese` or `tromp-taylor`, by its name or a common alias.
+    pub fn named(name: &str) -> Result<Rules, RulesError> {
+        preset(name).cloned().ok_or_else(|| {
+            let names: Vec<_> = PRESETS.iter().map(|(rules, _)| rules.name()).collect();
+            RulesError::new(format!(
+                "no rule set is named `{name}`; choose from {}",
+                names.join(", ")
+            ))
+        })
+    }
+}

@@ -1,0 +1,310 @@
+//! Plays moves, rules on them, and takes them back.
+//!
+//! Every move is carried out as SGF prescribes, legal or not, so a game goes on after an illegal
+//! move. The ruling is made afterwards, from the history alone.
+
+use super::history::{Deed, History, Turn};
+use super::{JAPANESE, Ko, Rules, Suicide};
+use crate::board::{Board, ByColor, Color, Point, Position, Size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ruling {
+    Legal,
+    /// Legal, though it restores the position after this earlier move (0 is the start).
+    Cycle(u32),
+    Illegal(Violation),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Violation {
+    OffBoard,
+    Occupied(Color),
+    Suicide { stones: u32 },
+    Ko { repeats: u32 },
+    Superko { repeats: u32 },
+    Vacated,
+    Pass,
+    OutOfStones,
+}
+
+/// What a count needs to know besides the position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    /// Enemy stones that left the board, suicides included.
+    pub prisoners: ByColor<i32>,
+    pub passes: ByColor<i32>,
+    /// Stones put down by moves, not by setup.
+    pub played: ByColor<i32>,
+    pub last_mover: Option<Color>,
+    /// The passes in a row at the end.
+    pub closing_passes: u32,
+}
+
+/// What a point held before a turn changed it.
+#[derive(Clone, Copy)]
+struct Change {
+    point: Point,
+    before: Option<Color>,
+    captured: bool,
+}
+
+pub(crate) struct Referee {
+    board: Board,
+    history: History,
+    changes: Vec<Change>,
+    prisoners: ByColor<u32>,
+    moves: u32,
+    peak: u16,
+    ko: Ko,
+    suicide: Suicide,
+    passes: bool,
+    /// The stones still in each bowl, where the rules count them.
+    supply: Option<ByColor<i64>>,
+}
+
+impl Default for Referee {
+    fn default() -> Referee {
+        let mut referee = Referee {
+            board: Board::new(Size::STANDARD),
+            history: History::default(),
+            changes: Vec::new(),
+            prisoners: ByColor::default(),
+            moves: 0,
+            peak: 0,
+            ko: Ko::Basic,
+            suicide: Suicide::Forbidden,
+            passes: true,
+            supply: None,
+        };
+        referee.start(Size::STANDARD, &JAPANESE);
+        referee
+    }
+}
+
+impl Referee {
+    /// Begins a new game, keeping the memory of the last.
+    pub fn start(&mut self, size: Size, rules: &Rules) {
+        self.board.clear(size);
+        self.history.clear();
+        self.changes.clear();
+        (self.prisoners, self.moves, self.peak) = (ByColor::default(), 0, 0);
+        (self.ko, self.suicide, self.passes) = (rules.ko, rules.suicide, rules.passes);
+        self.supply = rules.stone_supply.map(|stones| stones.map(i64::from));
+        self.set_up([], 0);
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Moves so far, passes included.
+    pub fn moves(&self) -> u32 {
+        self.moves
+    }
+
+    pub fn prisoners(&self) -> ByColor<u32> {
+        self.prisoners
+    }
+
+    /// Who made the last turn, unless it was a setup.
+    pub fn last_mover(&self) -> Option<Color> {
+        self.history.turns.last().filter(|turn| turn.deed != Deed::Setup).map(|turn| turn.color)
+    }
+
+    /// The latest move of this number, if it put down a stone.
+    pub fn stone_of_move(&self, number: u32) -> Option<(Color, Point)> {
+        let turns = &self.history.turns;
+        let turn = turns.get(turns.partition_point(|turn| turn.moves < number))?;
+        (turn.deed == Deed::Stone).then_some((turn.color, turn.point))
+    }
+
+    /// The stones that the last turn captured.
+    pub fn last_captures(&self) -> impl Iterator<Item = Point> {
+        self.changes_since(1).iter().filter(|change| change.captured).map(|change| change.point)
+    }
+
+    pub fn position_before_last_turn(&self) -> Position {
+        let mut position = self.board.position();
+        for (point, before) in self.undoing() {
+            position[point] = before;
+        }
+        position
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally { prisoners: self.prisoners.map(|n| n as i32), ..Tally::default() };
+        for turn in self.history.turns.iter().filter(|turn| turn.deed != Deed::Setup) {
+            let passed = turn.deed == Deed::Pass;
+            tally.passes[turn.color] += i32::from(passed);
+            tally.played[turn.color] += i32::from(turn.deed == Deed::Stone);
+            tally.closing_passes = if passed { tally.closing_passes + 1 } else { 0 };
+            tally.last_mover = Some(turn.color);
+        }
+        tally
+    }
+
+    /// Changes points without capturing. `stamp` labels the turn for [`Referee::rewind`].
+    pub fn set_up(&mut self, stones: impl IntoIterator<Item = (Point, Option<Color>)>, stamp: u32) {
+        let first_change = self.changes.len();
+        for (point, stone) in stones {
+            let before = self.board.get(point);
+            if before != stone {
+                self.changes.push(Change { point, before, captured: false });
+                self.board.set(point, stone);
+                self.restock(before, stone);
+            }
+        }
+        self.record(Deed::Setup, Color::White, Point::new(0, 0), stamp, first_change);
+    }
+
+    pub fn pass(&mut self, color: Color, stamp: u32) -> Ruling {
+        self.record(Deed::Pass, color, Point::new(0, 0), stamp, self.changes.len());
+        if self.passes { Ruling::Legal } else { Ruling::Illegal(Violation::Pass) }
+    }
+
+    /// Uses up a turn for a move that names no point of the board.
+    #[cold]
+    pub fn miss(&mut self, color: Color, stamp: u32) -> Ruling {
+        self.record(Deed::Nothing, color, Point::new(0, 0), stamp, self.changes.len());
+        Ruling::Illegal(Violation::OffBoard)
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, color: Color, point: Point, stamp: u32) -> Ruling {
+        if !self.board.size().contains(point) {
+            return self.miss(color, stamp);
+        }
+        if !self.board.is_empty(point) {
+            return self.overwrite(color, point, stamp);
+        }
+        let peak = self.peak;
+        self.put(color, point, stamp, self.changes.len());
+        // With more stones than ever before, nothing was captured and nothing is repeated.
+        if self.peak > peak && self.supply.is_none() { Ruling::Legal } else { self.rule() }
+    }
+
+    #[cold]
+    fn overwrite(&mut self, color: Color, point: Point, stamp: u32) -> Ruling {
+        let (first_change, before) = (self.changes.len(), self.board.get(point));
+        self.changes.push(Change { point, before, captured: false });
+        self.board.set(point, None);
+        self.restock(before, Some(color));
+        self.put(color, point, stamp, first_change);
+        Ruling::Illegal(Violation::Occupied(before.unwrap_or(color)))
+    }
+
+    #[inline(always)]
+    fn put(&mut self, color: Color, point: Point, stamp: u32, first_change: usize) {
+        self.board.play(color, point, |victim, point| {
+            self.prisoners[victim.opponent()] += 1;
+            self.changes.push(Change { point, before: Some(victim), captured: true });
+        });
+        self.record(Deed::Stone, color, point, stamp, first_change);
+    }
+
+    #[inline(always)]
+    fn record(&mut self, deed: Deed, color: Color, point: Point, stamp: u32, first_change: usize) {
+        self.moves += u32::from(deed != Deed::Setup);
+        self.peak = self.peak.max(self.board.stones());
+        let (hash, moves, peak) = (self.board.hash(), self.moves, self.peak);
+        let first_change = first_change as u32;
+        self.history.turns.push(Turn {
+            hash,
+            stamp,
+            moves,
+            first_change,
+            peak,
+            point,
+            color,
+            deed,
+        });
+    }
+
+    /// One stone goes back to its bowl and another comes out.
+    fn restock(&mut self, returned: Option<Color>, taken: Option<Color>) {
+        if let Some(supply) = &mut self.supply {
+            returned.into_iter().for_each(|color| supply[color] += 1);
+            taken.into_iter().for_each(|color| supply[color] -= 1);
+        }
+    }
+
+    /// The changes made by the last `turns` turns.
+    fn changes_since(&self, turns: usize) -> &[Change] {
+        let all = &self.history.turns;
+        &self.changes[all[all.len().saturating_sub(turns)].first_change as usize..]
+    }
+
+    /// Rules on the stone just played on an empty point.
+    #[inline(never)]
+    fn rule(&mut self) -> Ruling {
+        let [.., previous, this] = self.history.turns[..] else { return Ruling::Legal };
+        self.restock(None, Some(this.color));
+        let removed = self.changes_since(1).len() as u32;
+        let is_suicide = self.board.is_empty(this.point);
+        let answers = previous.deed == Deed::Stone && previous.color != this.color;
+        let violation = match self.history.turns[..] {
+            _ if is_suicide && self.suicide == Suicide::Forbidden => {
+                Violation::Suicide { stones: removed }
+            }
+            _ if is_suicide && self.suicide == Suicide::MultiStone && removed == 1 => {
+                Violation::Suicide { stones: 1 }
+            }
+            [.., before, _, _] if before.hash == this.hash && answers && !is_suicide => {
+                Violation::Ko { repeats: before.moves }
+            }
+            _ if self.ko == Ko::Vacated && answers && self.was_just_vacated(this.point) => {
+                Violation::Vacated
+            }
+            _ if self.supply.is_some_and(|supply| supply[this.color] < 0) => Violation::OutOfStones,
+            _ => {
+                let earlier = self.history.repeated(self.ko, self.board.stones());
+                match (earlier.map(|turn| turn.moves), self.ko) {
+                    (None, _) => return Ruling::Legal,
+                    (Some(moves), Ko::Basic | Ko::Vacated) => return Ruling::Cycle(moves),
+                    (Some(repeats), _) => Violation::Superko { repeats },
+                }
+            }
+        };
+        Ruling::Illegal(violation)
+    }
+
+    fn was_just_vacated(&self, point: Point) -> bool {
+        let both = self.changes_since(2);
+        both[..both.len() - self.changes_since(1).len()].iter().any(|change| change.point == point)
+    }
+
+    /// The steps, in order, that restore the position before the last turn.
+    fn undoing(&self) -> Vec<(Point, Option<Color>)> {
+        let changes = self.changes_since(1).iter().rev();
+        let restore = |change: &Change| (change.point, change.before);
+        let placed = self.history.turns.last().filter(|turn| turn.deed == Deed::Stone);
+        let captures = changes.clone().filter(|change| change.captured).map(restore);
+        let others = changes.filter(|change| !change.captured).map(restore);
+        captures.chain(placed.map(|turn| (turn.point, None))).chain(others).collect()
+    }
+
+    /// Takes back the last turn.
+    pub fn undo(&mut self) {
+        let [_, .., last] = self.history.turns[..] else { return };
+        let captures = self.changes_since(1).iter().filter(|change| change.captured).count();
+        for (step, (point, stone)) in self.undoing().into_iter().enumerate() {
+            match stone.filter(|_| step < captures) {
+                Some(victim) => self.prisoners[victim.opponent()] -= 1,
+                None => self.restock(self.board.get(point), stone),
+            }
+            self.board.set(point, stone);
+        }
+        self.changes.truncate(last.first_change as usize);
+        self.history.pop(self.ko);
+        if let Some(turn) = self.history.turns.last() {
+            (self.moves, self.peak) = (turn.moves, turn.peak);
+        }
+    }
+
+    /// Takes back every turn stamped later than `stamp`.
+    pub fn rewind(&mut self, stamp: u32) {
+        while self.history.turns.last().is_some_and(|turn| turn.stamp > stamp) {
+            self.undo();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use std::borrow::Cow;
+
+use super::Points;
+use super::fields::choices;
+use crate::board::{ByColor, Color};
+
+/// A rule set: independent choices about play and counting. Names are presets over them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) ko: Ko,
+    pub(crate) long_cycle: LongCycle,
+    pub(crate) suicide: Suicide,
+    pub(crate) passes: bool,
+    pub(crate) stone_supply: Option<ByColor<u32>>,
+    pub(crate) counting: Counting,
+    pub(crate) remove_dead: bool,
+    pub(crate) bent_four: BentFour,
+    pub(crate) seki_eyes: bool,
+    pub(crate) group_tax: bool,
+    pub(crate) pass_stones: bool,
+    pub(crate) corner_bonus: bool,
+    pub(crate) komi: Points,
+    pub(crate) handicap_komi: Points,
+    pub(crate) compensation: Compensation,
+    pub(crate) tie: Tie,
+    pub(crate) result_in_stones: bool,
+    pub(crate) opening: Opening,
+    pub(crate) placement: Placement,
+}
+
+choices! {
+    /// What is forbidden besides retaking a ko at once.
+    Ko {
+        Basic = "basic",
+        Positional = "positional",
+        Situational = "situational",
+        NaturalSituational = "natural-situational",
+        Vacated = "vacated",
+    }
+    /// What custom makes of a position that comes round again.
+    LongCycle { NoResult = "no-result", Referee = "referee", PlayOn = "play-on" }
+    Suicide { Forbidden = "forbidden", MultiStone = "multi-stone", Allowed = "allowed" }
+    Counting { Territory = "territory", Area = "area", Lifted = "lifted" }
+    BentFour { Dead = "dead", PlayedOut = "played-out" }
+    Compensation { None = "none", PerStone = "n", PerStoneButOne = "n-1" }
+    Tie { Draw = "draw", Black = "black", White = "white" }
+    Opening { Empty = "empty", Corners = "corners", Sunjang = "sunjang", Tibetan = "tibetan" }
+    Placement { Fixed = "fixed", Free = "free" }
+}
+
+impl Rules {
+    /// The preset's name, or the name that a rule file gives.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn usual_komi(&self, handicap: u32) -> Points {
+        if handicap > 0 { self.handicap_komi } else { self.komi }
+    }
+
+    /// What White gets for Black's handicap stones, on top of komi.
+    pub(crate) fn compensation_for(&self, handicap: u32) -> i32 {
+        match self.compensation {
+            _ if handicap < 2 => 0,
+            Compensation::None => 0,
+            Compensation::PerStone => handicap as i32,
+            Compensation::PerStoneButOne => handicap as i32 - 1,
+        }
+    }
+
+    pub(crate) fn winner(&self, margin: Points) -> Option<Color> {
+        match (margin.hundredths().signum(), self.tie) {
+            (1, _) | (0, Tie::Black) => Some(Color::Black),
+            (-1, _) | (0, Tie::White) => Some(Color::White),
+            _ => None,
+        }
+    }
+}

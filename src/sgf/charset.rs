@@ -1,0 +1,210 @@
+//! Works out which charset a game's text is in.
+//!
+//! `CA` is often absent or stale, so the bytes come first: valid UTF-8, then damaged UTF-8, then
+//! `CA` if the text fits it, then a guess.
+
+use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8, WINDOWS_1252};
+
+use super::{Id, Span, Tree, utf8};
+
+/// Why a charset was chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Evidence {
+    #[default]
+    Ascii,
+    ValidUtf8,
+    DamagedUtf8,
+    Declared,
+    Guessed,
+    Given,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Charset {
+    pub encoding: &'static Encoding,
+    pub evidence: Evidence,
+    /// Some values are UTF-8 although the rest are not.
+    pub mixed: bool,
+    /// A `\` or `]` that is the second byte of a character is written bare.
+    pub(super) escapes_characters: bool,
+}
+
+impl Default for Charset {
+    fn default() -> Self {
+        Charset::new(UTF_8, Evidence::Ascii)
+    }
+}
+
+/// The bytes that start a two-byte character whose second byte may look like `\` or `]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LeadBytes {
+    None,
+    ShiftJis,
+    Chinese,
+}
+
+impl LeadBytes {
+    pub fn contains(self, byte: u8) -> bool {
+        match self {
+            LeadBytes::None => false,
+            LeadBytes::ShiftJis => matches!(byte, 0x81..=0x9F | 0xE0..=0xFC),
+            LeadBytes::Chinese => matches!(byte, 0x81..=0xFE),
+        }
+    }
+}
+
+/// Looks up a charset by its MIME name or by one of the spellings found in records.
+pub(crate) fn encoding_named(name: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_label_no_replacement(name).or_else(|| {
+        let bare = name.iter().filter(|byte| byte.is_ascii_alphanumeric());
+        let bare: String = bare.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+        let label = match bare.as_str() {
+            "cp932" | "shiftjis" | "mskanji" | "windows932" => "shift_jis",
+            "cp936" | "ms936" | "euccn" | "windows936" => "gbk",
+            "cp949" | "ms949" | "uhc" | "euckr" => "euc-kr",
+            "cp950" | "ms950" | "windows950" => "big5",
+            "eucjp" => "euc-jp",
+            "macroman" | "macosroman" => "macintosh",
+            "latin9" => "iso-8859-15",
+            "utf8bom" | "utf8sig" => "utf-8",
+            other => other,
+        };
+        Encoding::for_label_no_replacement(label.as_bytes())
+    })
+}
+
+impl Charset {
+    fn new(encoding: &'static Encoding, evidence: Evidence) -> Charset {
+        Charset { encoding, evidence, mixed: false, escapes_characters: false }
+    }
+
+    pub(super) fn lead_bytes(&self) -> LeadBytes {
+        match self.encoding {
+            encoding if encoding == SHIFT_JIS => LeadBytes::ShiftJis,
+            encoding if [GBK, GB18030, BIG5].contains(&encoding) => LeadBytes::Chinese,
+            _ => LeadBytes::None,
+        }
+    }
+
+    /// `tree` has been parsed byte by byte, which is good enough to find the text in it.
+    pub(super) fn detect(tree: Tree<'_>, given: Option<&'static Encoding>) -> Charset {
+        let source = tree.source();
+        if source.is_ascii() {
+            return Charset::default();
+        }
+        if let Some(encoding) = given {
+            return Charset::new(encoding, Evidence::Given);
+        }
+        let declared = tree.declared_encoding().filter(|encoding| encoding.is_ascii_compatible());
+        let (mut intact, mut long, mut holed, mut whole) = (0, 0, 0, true);
+        let mut foreign = Vec::new();
+        let mut any_text = false;
+        for span in tree.value_spans().filter(|span| !source[span.range()].is_ascii()) {
+            any_text = true;
+            match utf8::survey(&source[span.range()]) {
+                Some(survey) => {
+                    intact += survey.intact;
+                    long += if survey.is_whole() || survey.long > 1 { survey.long } else { 0 };
+                    holed += survey.holed;
+                    whole &= survey.is_whole();
+                }
+                None => foreign.push(span),
+            }
+        }
+        if !any_text {
+            return Charset::default();
+        }
+        if foreign.is_empty() && whole {
+            return Charset::new(UTF_8, Evidence::ValidUtf8);
+        }
+        // A lone accent at the end of a Latin-1 name also looks like a cut character.
+        if foreign.is_empty() && (intact > 0 || holed > 1) {
+            return Charset::new(UTF_8, Evidence::DamagedUtf8);
+        }
+        let mixed = long >= 2 || (long + intact > 0 && declared == Some(UTF_8) && intact >= 2);
+        if !mixed {
+            foreign = tree.value_spans().filter(|span| !source[span.range()].is_ascii()).collect();
+        }
+        let sample = sample(source, &foreign);
+        let charset = match declared.filter(|&encoding| fits(encoding, &sample)) {
+            Some(encoding) => Charset::new(encoding, Evidence::Declared),
+            None => Charset::new(guess(&sample), Evidence::Guessed),
+        };
+        Charset { mixed, ..charset }
+    }
+}
+
+/// The text of `spans`, a line each, with any `]` that may be half of a character left in place.
+fn sample(source: &[u8], spans: &[Span]) -> Vec<u8> {
+    const ENOUGH: usize = 1 << 16;
+    let mut sample = Vec::new();
+    for span in spans {
+        sample.extend_from_slice(&source[span.range()]);
+        sample.extend_from_slice(b"]\n");
+        if sample.len() > ENOUGH {
+            break;
+        }
+    }
+    sample
+}
+
+fn fits(encoding: &'static Encoding, sample: &[u8]) -> bool {
+    if encoding == UTF_8 {
+        return false;
+    }
+    if encoding == WINDOWS_1252 {
+        // The standard's default gets stamped on anything, and any bytes are valid in it.
+        return guess(sample).is_single_byte() || !has_ideograph_runs(sample);
+    }
+    let text = encoding.decode_without_bom_handling(sample).0;
+    let broken = text.matches(char::REPLACEMENT_CHARACTER).count();
+    broken * 10 <= text.chars().filter(|c| !c.is_ascii()).count()
+}
+
+/// Western text has no four accented letters in a row.
+fn has_ideograph_runs(sample: &[u8]) -> bool {
+    sample.windows(4).any(|run| run.iter().filter(|byte| !byte.is_ascii()).count() == 4)
+}
+
+fn guess(sample: &[u8]) -> &'static Encoding {
+    // A name or two is too little for statistics, but the words of Go give a record away.
+    const WORDS: [(&Encoding, &str); 5] = [
+        (GBK, "段级黑白胜棋围赛杯局盘届战贴"),
+        (SHIFT_JIS, "段級黒白勝棋碁戦杯局番期目"),
+        (EUC_KR, "단급흑백승패집국전배회바둑"),
+        (BIG5, "段級黑白勝棋圍賽盃局盤屆戰貼"),
+        (EUC_JP, "段級黒白勝棋碁戦杯局番期目"),
+    ];
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(sample, true);
+    let likeliest = detector.guess(None, chardetng::Utf8Detection::Deny);
+    let hits = |&(encoding, words): &(&'static Encoding, &str)| {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(sample);
+        let hits = text.map_or(0, |text| text.chars().filter(|&c| words.contains(c)).count());
+        (hits, encoding == likeliest)
+    };
+    let best = WORDS.iter().rev().max_by_key(|entry| hits(entry));
+    match best.filter(|entry| hits(entry).0 >= 2) {
+        Some(&(encoding, _)) => encoding,
+        // The standard's default, unless there is enough text to speak against it.
+        None if likeliest.is_single_byte()
+            && sample.iter().filter(|b| !b.is_ascii()).count() < 5 =>
+        {
+            WINDOWS_1252
+        }
+        None => likeliest,
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn declared_encoding(self) -> Option<&'static Encoding> {
+        encoding_named(self.property(Tree::ROOT, Id::CA)?.raw())
+    }
+
+    /// The values that hold bytes with no meaning in the game's charset.
+    pub fn undecodable_values(self) -> impl Iterator<Item = Span> + 'a {
+        let sound = matches!(self.charset().evidence, Evidence::Ascii | Evidence::ValidUtf8);
+        let suspects = self.value_spans().take(if sound { 0 } else { usize::MAX });
+        suspects.filter(move |span| !self.charset().decodes(&self.source()[span.range()]))
+    }
+}

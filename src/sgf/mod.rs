@@ -1,0 +1,32 @@
+//! SGF text to tree and back. Nothing here knows the rules of Go.
+//!
+//! [`split`] cuts a stream into games without parsing them, [`Outline::parse`] turns one game into
+//! a flat [`Tree`] of spans over its bytes, and [`write`] goes the other way.
+
+mod charset;
+mod fault;
+mod id;
+mod location;
+mod lookahead;
+mod parse;
+pub(crate) mod spec;
+pub(crate) mod split;
+mod text;
+mod tokens;
+mod tree;
+mod utf8;
+pub(crate) mod value;
+pub(crate) mod write;
+
+pub(crate) use charset::{Evidence, encoding_named};
+pub(crate) use fault::{Fault, FaultKind, Refusal};
+pub(crate) use id::Id;
+pub(crate) use location::Location;
+pub(crate) use tree::{NodeId, Outline, Property, Span, Tree};
+
+/// The most that one game may hold.
+pub(crate) const MAX_GAME_BYTES: usize = 64 << 20;
+pub(crate) const MAX_NODES: usize = 2_000_000;
+
+#[cfg(test)]
+mod tests;

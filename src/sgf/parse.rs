@@ -1,0 +1,305 @@
+//! Builds the outline of one game from its tokens, recovering from every fault.
+
+use encoding_rs::Encoding;
+
+use super::charset::{Charset, LeadBytes};
+use super::tokens::{self, Token, skip_space};
+use super::tree::{Node, Value};
+use super::{
+    Fault, FaultKind, Id, MAX_GAME_BYTES, MAX_NODES, NodeId, Outline, Refusal, Span, Tree,
+};
+use super::{lookahead, spec};
+
+/// Garbage must not cost more memory than the text itself.
+const FAULTS_KEPT_OF_A_KIND: u16 = 1000;
+
+impl Outline {
+    /// Parses one game, as cut by the splitter. `given` overrides the search for its charset.
+    pub fn parse<'a>(
+        &'a mut self,
+        source: &'a [u8],
+        given: Option<&'static Encoding>,
+    ) -> Result<Tree<'a>, Refusal> {
+        self.scan(source, LeadBytes::None)?;
+        self.charset = Charset::detect(Tree::new(source, self), given);
+        let leads = self.charset.lead_bytes();
+        if leads != LeadBytes::None {
+            // Most writers escape characters, but some escape bytes. The cleaner reading wins.
+            let by_bytes = self.blemishes(source);
+            self.charset.escapes_characters = true;
+            self.scan(source, leads)?;
+            if self.blemishes(source) > by_bytes {
+                self.charset.escapes_characters = false;
+                self.scan(source, LeadBytes::None)?;
+            }
+        }
+        Ok(Tree::new(source, self))
+    }
+
+    fn blemishes(&self, source: &[u8]) -> usize {
+        self.faults.len() + Tree::new(source, self).undecodable_values().count()
+    }
+
+    fn scan(&mut self, source: &[u8], leads: LeadBytes) -> Result<(), Refusal> {
+        if source.len() > MAX_GAME_BYTES {
+            return Err(Refusal::TooManyBytes);
+        }
+        self.nodes.clear();
+        self.values.clear();
+        self.detailed.clear();
+        self.faults.clear();
+        self.open_parens.clear();
+        self.main_line_len = NodeId::MAX;
+        let fault_counts = [0; FaultKind::COUNT];
+        Builder { source, leads, outline: self, tip: 0, in_node: false, fault_counts }.game()?;
+        self.main_line_len = self.main_line_len.min(self.nodes.len() as NodeId);
+        Ok(())
+    }
+}
+
+struct Builder<'a> {
+    source: &'a [u8],
+    leads: LeadBytes,
+    outline: &'a mut Outline,
+    /// The parent of the next node.
+    tip: NodeId,
+    /// False after a parenthesis, where a property would have no node.
+    in_node: bool,
+    fault_counts: [u16; FaultKind::COUNT],
+}
+
+impl<'a> Builder<'a> {
+    fn game(&mut self) -> Result<(), Refusal> {
+        let source = self.source;
+        let start = lookahead::find_start(source).ok_or_else(|| Refusal::of(source))?;
+        self.outside(0, start.at);
+        match start.body - start.at {
+            0 => self.fault(FaultKind::MissingOpenParen, start.at, start.at + 1),
+            1 => {}
+            _ => self.fault(FaultKind::DoubledParen, start.at, start.body),
+        }
+        let mut input = &source[start.body..];
+        loop {
+            input = self.plain_moves(skip_space(input));
+            if self.outline.nodes.len() > MAX_NODES {
+                return Err(Refusal::TooManyNodes);
+            }
+            let at = self.offset(input);
+            let Ok((rest, token)) = tokens::token(input) else {
+                self.unclosed();
+                return Ok(());
+            };
+            input = rest;
+            match token {
+                Token::Semicolon => self.node(at),
+                Token::Name(name) => input = self.property(name, rest),
+                Token::Open => self.open(at, rest),
+                Token::Close if self.outline.open_parens.is_empty() => {
+                    self.outside(at + 1, source.len());
+                    return Ok(());
+                }
+                Token::Close => self.close(rest),
+                Token::Bracket => input = self.bracket_without_name(at),
+                Token::Stray(text) if text.iter().all(|&b| b == 0 || b.is_ascii_whitespace()) => {
+                    self.fault(FaultKind::NulByte, at, at + text.len());
+                }
+                Token::Stray(text) if is_blank(text) => {}
+                Token::Stray(text) => self.fault(FaultKind::StrayText, at, at + text.len()),
+            }
+        }
+    }
+
+    fn offset(&self, rest: &[u8]) -> usize {
+        self.source.len() - rest.len()
+    }
+
+    /// The hot loop.
+    #[inline]
+    fn plain_moves(&mut self, mut input: &'a [u8]) -> &'a [u8] {
+        let first_value = self.outline.values.len() as u32;
+        let total = self.source.len();
+        // Moved out, so that its length can stay in a register.
+        let mut nodes = std::mem::take(&mut self.outline.nodes);
+        let (before, mut parent) = (nodes.len(), self.tip);
+        while let Ok((rest, played)) = tokens::plain_move(input) {
+            let start = (total - input.len()) as u32;
+            let id = nodes.len();
+            nodes.push(Node { start, parent, first_value, plain_move: Some(played) });
+            parent = id as NodeId;
+            input = if rest.first() == Some(&b';') { rest } else { skip_space(rest) };
+            if id >= MAX_NODES {
+                break;
+            }
+        }
+        self.in_node |= nodes.len() > before;
+        self.tip = parent;
+        self.outline.nodes = nodes;
+        input
+    }
+
+    fn node(&mut self, at: usize) {
+        let Outline { nodes, values, .. } = &mut *self.outline;
+        let first_value = values.len() as u32;
+        nodes.push(Node { start: at as u32, parent: self.tip, first_value, plain_move: None });
+        self.tip = nodes.len() as NodeId - 1;
+        self.in_node = true;
+    }
+
+    fn open(&mut self, at: usize, rest: &[u8]) {
+        match skip_space(rest).first() {
+            Some(b'(') => self.fault(FaultKind::DoubledParen, at, at + 1),
+            Some(b')') => self.fault(FaultKind::EmptyVariation, at, at + 1),
+            _ => {}
+        }
+        self.outline.open_parens.push(self.tip);
+        self.in_node = false;
+    }
+
+    fn close(&mut self, rest: &[u8]) {
+        let fork = self.outline.open_parens.pop().unwrap_or_default();
+        if fork != self.tip {
+            let length = self.outline.nodes.len() as NodeId;
+            self.outline.main_line_len = self.outline.main_line_len.min(length);
+        }
+        (self.tip, self.in_node) = (fork, false);
+        if let next @ [b';', ..] = skip_space(rest) {
+            let at = self.offset(next);
+            self.fault(FaultKind::NodeAfterVariation, at, at + 1);
+        }
+    }
+
+    fn property(&mut self, name: &[u8], rest: &'a [u8]) -> &'a [u8] {
+        let name_end = self.offset(rest);
+        let name_start = name_end - name.len();
+        let input = skip_space(rest);
+        if input.first() != Some(&b'[') {
+            let id = Id::read(name);
+            let kind = if input.is_empty() {
+                FaultKind::Truncated
+            } else if name.len() <= 2 && name[0].is_ascii_uppercase() && id != Id::B && id != Id::W
+            {
+                FaultKind::MissingValue
+            } else {
+                FaultKind::StrayText
+            };
+            self.fault(kind, name_start, name_end);
+            return rest;
+        }
+        if !self.in_node {
+            self.fault(FaultKind::MissingSemicolon, name_start, name_end);
+            self.node(name_start);
+        }
+        self.values(Id::read(name), name_start, input)
+    }
+
+    fn values(&mut self, id: Id, name_start: usize, mut input: &'a [u8]) -> &'a [u8] {
+        let holds_text = spec::of(id).is_none_or(|spec| spec.form.holds_text());
+        while let Some(inside) = input.strip_prefix(b"[") {
+            let start = self.offset(inside);
+            let Ok((mut rest, text)) = tokens::value_text(inside, self.leads_for(inside)) else {
+                let end = self.source.trim_ascii_end().len();
+                self.fault(FaultKind::Truncated, name_start, end);
+                return &[];
+            };
+            let mut end = start + text.len();
+            if holds_text {
+                while let Some(next) = lookahead::value_goes_on(rest) {
+                    self.fault(FaultKind::UnescapedBracket, end, end + 1);
+                    (end, rest) = (end + 1 + next, &rest[next + 1..]);
+                }
+            } else if let Some(cut) = next_node_inside(text) {
+                (end, rest) = (start + cut, &inside[cut..]);
+                self.fault(FaultKind::MissingBracket, name_start, end);
+            }
+            if self.outline.detailed.last() != Some(&self.tip) {
+                self.outline.detailed.push(self.tip);
+            }
+            let (name_start, text) = (name_start as u32, Span::new(start, end));
+            self.outline.values.push(Value { id, name_start, text });
+            input = skip_space(rest);
+        }
+        input
+    }
+
+    /// A value in UTF-8 keeps its plain reading among values in a two-byte charset.
+    fn leads_for(&self, inside: &[u8]) -> LeadBytes {
+        let charset = &self.outline.charset;
+        let is_utf8 = || {
+            tokens::value_text(inside, LeadBytes::None)
+                .is_ok_and(|(_, text)| charset.is_utf8_among_others(text))
+        };
+        if self.leads == LeadBytes::None || is_utf8() { LeadBytes::None } else { self.leads }
+    }
+
+    fn bracket_without_name(&mut self, at: usize) -> &'a [u8] {
+        let source = self.source;
+        // A second value of what looked like a plain move: read that property again, in full.
+        if let Some(node) = self.outline.nodes.last_mut()
+            && node.plain_move.is_some()
+            && source[node.start as usize + 6..at].trim_ascii_start().is_empty()
+        {
+            node.plain_move = None;
+            let name = node.start as usize + 1;
+            return self.values(Id::read(&source[name..=name]), name, &source[name + 1..]);
+        }
+        let rest = tokens::value_text(&source[at + 1..], self.leads).map_or(&[][..], |(r, _)| r);
+        self.fault(FaultKind::ValueWithoutName, at, self.offset(rest));
+        rest
+    }
+
+    fn unclosed(&mut self) {
+        if self.outline.faults.last().is_none_or(|fault| fault.kind != FaultKind::Truncated) {
+            let end = self.source.trim_ascii_end().len();
+            self.fault(FaultKind::Unclosed, end - 1, end);
+        }
+    }
+
+    fn outside(&mut self, start: usize, end: usize) {
+        let text = &self.source[start..end];
+        if is_blank(text) {
+            return;
+        }
+        let kind = if lookahead::looks_like_sgf(text) {
+            FaultKind::SgfOutsideGame
+        } else {
+            FaultKind::TextOutsideGame
+        };
+        let start = end - skip_space(lookahead::without_bom(text)).len();
+        self.fault(kind, start, self.source[..end].trim_ascii_end().len());
+    }
+
+    #[cold]
+    fn fault(&mut self, kind: FaultKind, start: usize, end: usize) {
+        let faults = &mut self.outline.faults;
+        if let Some(last) = faults.last_mut()
+            && last.kind == kind
+            && self.source.get(last.span.end as usize..start).is_some_and(is_blank)
+        {
+            last.span.end = end as u32;
+        } else if self.fault_counts[kind as usize] < FAULTS_KEPT_OF_A_KIND {
+            self.fault_counts[kind as usize] += 1;
+            faults.push(Fault { kind, span: Span::new(start, end) });
+        }
+    }
+}
+
+/// White space, with what editors and joined files leave: byte order marks, no-break spaces and
+/// the end-of-file mark of DOS.
+fn is_blank(mut text: &[u8]) -> bool {
+    loop {
+        text = match skip_space(text) {
+            [] => return true,
+            [0x0B | 0x1A, rest @ ..]
+            | [0xC2, 0xA0, rest @ ..]
+            | [0xEF, 0xBB, 0xBF, rest @ ..]
+            | [0xE3, 0x80, 0x80, rest @ ..] => rest,
+            _ => return false,
+        }
+    }
+}
+
+/// In `B[pd;W[dd]`, the offset of the `;`.
+fn next_node_inside(text: &[u8]) -> Option<usize> {
+    let cut = text.iter().take(16).position(|&byte| byte == b';')?;
+    tokens::property_start(skip_space(&text[cut + 1..])).is_ok().then_some(cut)
+}

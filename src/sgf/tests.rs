@@ -1,0 +1,174 @@
+use proptest::prelude::*;
+
+use super::split::Splitter;
+use super::*;
+use crate::testing::seeded;
+
+type Shape = Vec<(NodeId, Vec<(String, Vec<Vec<u8>>)>)>;
+
+fn shape(tree: Tree<'_>) -> Shape {
+    let property = |p: Property<'_>| (p.name().into(), p.raw_values().map(Vec::from).collect());
+    let node = |n| (tree.parent(n).unwrap_or(0), tree.properties(n).map(property).collect());
+    tree.all_nodes().map(node).collect()
+}
+
+fn pieces(text: &[u8]) -> Vec<Vec<u8>> {
+    let mut pieces = Vec::new();
+    let keep = |piece: split::Piece<'_>| {
+        pieces.extend(piece.text.map(Vec::from));
+        true
+    };
+    Splitter::default().split(&mut &*text, keep).unwrap();
+    pieces
+}
+
+/// Each game written again on one line, with its faults.
+fn reread(text: &str) -> Vec<(String, Vec<FaultKind>)> {
+    let reread = |piece: &Vec<u8>| {
+        let mut outline = Outline::default();
+        let tree = outline.parse(piece, None).unwrap();
+        let mut out = Vec::new();
+        write::tree(tree, &mut out);
+        let faults = tree.faults().iter().map(|fault| fault.kind).collect();
+        (String::from_utf8(out).unwrap().replace('\n', ""), faults)
+    };
+    pieces(text.as_bytes()).iter().map(reread).collect()
+}
+
+#[test]
+fn each_fault_is_reported_and_the_rest_is_kept() {
+    use FaultKind::*;
+    for (text, wanted, fault) in [
+        ("From: x (y)\n(;B[aa])", "(;B[aa])", TextOutsideGame),
+        ("(;B[aa]));W[bb])", "(;B[aa])", SgfOutsideGame),
+        (";GM[1];B[aa](;W[bb])(;W[cc]))", "(;GM[1];B[aa](;W[bb])(;W[cc]))", MissingOpenParen),
+        ("(GM[1];B[aa])", "(;GM[1];B[aa])", MissingSemicolon),
+        ("(;GM[1]((;B[aa])))", "(;GM[1];B[aa])", DoubledParen),
+        ("(;GM[1]()(;B[aa]))", "(;GM[1];B[aa])", EmptyVariation),
+        ("(;GM[1](;B[aa]);B[bb])", "(;GM[1](;B[aa])(;B[bb]))", NodeAfterVariation),
+        ("(;PB[x] some words ;B[aa])", "(;PB[x];B[aa])", StrayText),
+        ("(;GM[1]\0\0;B[aa])", "(;GM[1];B[aa])", NulByte),
+        ("(;KM;B[aa])", "(;;B[aa])", MissingValue),
+        ("(;[x];B[aa])", "(;;B[aa])", ValueWithoutName),
+        ("(;PB[a [4k]];B[aa])", r"(;PB[a [4k\]];B[aa])", UnescapedBracket),
+        ("(;C[a [4k]: hi :) ok];B[aa])", r"(;C[a [4k\]: hi :) ok];B[aa])", UnescapedBracket),
+        ("(;C[(see [1]) now];B[aa])", r"(;C[(see [1\]) now];B[aa])", UnescapedBracket),
+        ("(;B[aa;W[bb])", "(;B[aa];W[bb])", MissingBracket),
+        ("(;B[aa];W[bb]\n", "(;B[aa];W[bb])", Unclosed),
+        ("(;B[aa];W[b", "(;B[aa];)", Truncated),
+    ] {
+        assert_eq!(reread(text), [(wanted.to_owned(), vec![fault])], "{text}");
+    }
+}
+
+#[test]
+fn a_damaged_game_does_not_swallow_the_next() {
+    for cut_short in ["(;PB[a]PW[b];B[aa]\n", "(;PB[a]PW[b];B[a", "(;PB[a]PW[b];B[aa]C[so"] {
+        let games = reread(&format!("{cut_short}(;PB[c]PW[d];B[bb])(;PB[e];B[cc])"));
+        assert_eq!(games.len(), 3, "{cut_short}");
+        assert!(games[0].1[0].is_damage());
+        assert_eq!(games[1], ("(;PB[c]PW[d];B[bb])".to_owned(), vec![]));
+    }
+}
+
+#[test]
+fn game_information_in_variations_does_not_split_a_game() {
+    assert_eq!(reread("(;GM[1];B[aa](;PB[a]PW[b];W[bb])(;PB[c]SZ[19];W[cc]))").len(), 1);
+}
+
+#[test]
+fn a_plain_move_may_have_more_values() {
+    assert_eq!(reread("(;B[aa] [bb];W[cc]C[x])"), [("(;B[aa][bb];W[cc]C[x])".to_owned(), vec![])]);
+}
+
+#[test]
+fn depth_costs_no_stack() {
+    let text = "(;B[aa](;W[bb])".repeat(200_000) + &")".repeat(200_000);
+    assert_eq!(reread(&text)[0].1, []);
+}
+
+#[test]
+fn text_is_unescaped_and_its_breaks_are_unified() {
+    let mut outline = Outline::default();
+    let tree = outline.parse(b"(;C[a\\]\\\\\\n\\\r\nb\r\nc\n\rd\te])", None).unwrap();
+    let comment = tree.property(0, Id::C).unwrap();
+    assert_eq!(comment.text(), "a]\\nb\nc\nd e");
+    assert_eq!(comment.simple_text(), "a]\\nb c d e");
+}
+
+#[test]
+fn trail_bytes_are_read_under_both_escaping_conventions() {
+    for text in
+        [&b"(;CA[Big5]PB[\xA6\x5D\xA5\x5C]PW[x])"[..], b"(;CA[Big5]PB[\xA6\\\x5D\xA5\\\x5C]PW[x])"]
+    {
+        let mut outline = Outline::default();
+        let tree = outline.parse(text, None).unwrap();
+        assert_eq!(tree.property(0, Id::PB).unwrap().text(), "因功");
+        assert_eq!(tree.faults(), []);
+        let mut written = Vec::new();
+        write::tree(tree, &mut written);
+        let again = outline.parse(&written, None).unwrap();
+        assert_eq!(again.property(0, Id::PB).unwrap().text(), "因功");
+    }
+}
+
+fn any_shape() -> impl Strategy<Value = Shape> {
+    let text = r"[a-c\]\[\\();: \n碁é]{0,8}"
+        .prop_map(|text| text.replace('\\', r"\\").replace(']', r"\]"));
+    let texts = prop::collection::vec(text.prop_map(String::into_bytes), 1..3);
+    let points = prop::collection::vec("([a-zA-Z]{2})?".prop_map(String::into_bytes), 1..3);
+    let property = prop_oneof![("C|LB|XY|PRIVATE", texts), ("B|W|AB", points)];
+    let node = (0..4_usize, prop::collection::vec(property, 0..3));
+    prop::collection::vec(node, 1..30).prop_map(|nodes| {
+        let mut path: Vec<NodeId> = Vec::new();
+        let attach = |(id, (climb, properties)): (NodeId, (usize, _))| {
+            path.truncate(path.len().saturating_sub(climb.saturating_sub(1)).max(1));
+            let parent = path.last().copied().unwrap_or(0);
+            path.push(id);
+            (parent, properties)
+        };
+        (0..).zip(nodes).map(attach).collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_written_collection_is_read_back_whole(games in prop::collection::vec(any_shape(), 1..4)) {
+        let mut text = Vec::new();
+        for game in &games {
+            let parents: Vec<_> = game.iter().map(|node| node.0).collect();
+            write::nodes(&parents, &mut text, |node, writer| {
+                game[node as usize].1.iter().for_each(|(name, values)| writer.raw(name, values));
+            });
+        }
+        let pieces = pieces(&text);
+        prop_assert_eq!(pieces.len(), games.len());
+        let mut outline = Outline::default();
+        for (piece, game) in pieces.iter().zip(&games) {
+            let tree = outline.parse(piece, None).unwrap();
+            prop_assert_eq!(&shape(tree), game);
+            prop_assert_eq!(tree.faults(), []);
+            let mut again = Vec::new();
+            write::tree(tree, &mut again);
+            prop_assert_eq!(&again, piece);
+        }
+    }
+
+    #[test]
+    fn garbage_is_tiled_and_whatever_parses_is_written_cleanly(
+        text in r"(\(;|[();\[\]\\ ]|;B\[aa\]|GM\[1\]|C\[|PB\[x\]|W|x|é){1,40}",
+    ) {
+        let pieces = pieces(text.as_bytes());
+        prop_assert_eq!(pieces.concat(), text.as_bytes());
+        for piece in &pieces {
+            let mut outline = Outline::default();
+            let Ok(tree) = outline.parse(piece, None) else { continue };
+            let (mut written, nodes) = (Vec::new(), tree.nodes().len());
+            write::tree(tree, &mut written);
+            let again = outline.parse(&written, None).unwrap();
+            prop_assert_eq!(again.nodes().len(), nodes);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! From the bytes of a value to its text: escapes, charset and line breaks.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::charset::{Charset, LeadBytes};
+use super::utf8;
+
+impl Charset {
+    /// A Text value: line breaks become `\n`, and other white space a space.
+    pub fn text<'a>(&self, raw: &'a [u8]) -> Cow<'a, str> {
+        tidy_space(self.decode(raw), '\n')
+    }
+
+    /// A SimpleText value: all on one line.
+    pub fn simple_text<'a>(&self, raw: &'a [u8]) -> Cow<'a, str> {
+        tidy_space(self.decode(raw), ' ')
+    }
+
+    /// Splits a composed value at its first unescaped `:`.
+    pub fn halves<'a>(&self, raw: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+        let mut at = 0;
+        while let Some(&byte) = raw.get(at) {
+            if byte == b':' {
+                return Some((&raw[..at], &raw[at + 1..]));
+            }
+            at += if byte == b'\\' || self.leads_in(raw).contains(byte) { 2 } else { 1 };
+        }
+        None
+    }
+
+    /// The value with every `\` and `]` escaped, even as half of a character, as the standard asks.
+    pub(super) fn escaped_bytewise<'a>(&self, raw: &'a [u8]) -> Cow<'a, [u8]> {
+        let leads = self.leads_in(raw);
+        if leads == LeadBytes::None {
+            return raw.into();
+        }
+        let mut escaped = Vec::with_capacity(raw.len());
+        let mut is_trail = false;
+        for &byte in raw {
+            if is_trail && matches!(byte, b'\\' | b']') {
+                escaped.push(b'\\');
+            }
+            escaped.push(byte);
+            is_trail = !is_trail && leads.contains(byte);
+        }
+        escaped.into()
+    }
+
+    pub(super) fn decodes(&self, raw: &[u8]) -> bool {
+        let bytes = unescape(raw, self.leads_in(raw));
+        self.encoding_of(raw).decode_without_bom_handling_and_without_replacement(&bytes).is_some()
+    }
+
+    pub(super) fn is_utf8_among_others(&self, raw: &[u8]) -> bool {
+        let is_utf8 = |survey: utf8::Survey| survey.is_whole() || survey.long + survey.holed > 0;
+        self.mixed && utf8::survey(raw).is_some_and(is_utf8)
+    }
+
+    fn encoding_of(&self, raw: &[u8]) -> &'static Encoding {
+        if self.is_utf8_among_others(raw) { UTF_8 } else { self.encoding }
+    }
+
+    fn leads_in(&self, raw: &[u8]) -> LeadBytes {
+        let applies = self.escapes_characters && !self.is_utf8_among_others(raw);
+        if applies { self.lead_bytes() } else { LeadBytes::None }
+    }
+
+    fn decode<'a>(&self, raw: &'a [u8]) -> Cow<'a, str> {
+        let encoding = self.encoding_of(raw);
+        match unescape(raw, self.leads_in(raw)) {
+            Cow::Borrowed(bytes) => decode(encoding, bytes),
+            Cow::Owned(bytes) => decode(encoding, &bytes).into_owned().into(),
+        }
+    }
+}
+
+fn decode<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Cow<'a, str> {
+    if encoding == UTF_8 {
+        str::from_utf8(bytes).map_or_else(|_| utf8::decode_damaged(bytes).into(), Cow::from)
+    } else {
+        encoding.decode_without_bom_handling(bytes).0
+    }
+}
+
+/// Drops each escaping backslash, and the line break after it if there is one.
+fn unescape(raw: &[u8], leads: LeadBytes) -> Cow<'_, [u8]> {
+    if !raw.contains(&b'\\') {
+        return raw.into();
+    }
+    let mut plain = Vec::with_capacity(raw.len());
+    let mut rest = raw;
+    loop {
+        let character = match rest {
+            [b'\\', b'\r', b'\n', after @ ..]
+            | [b'\\', b'\n', b'\r', after @ ..]
+            | [b'\\', b'\n' | b'\r', after @ ..] => {
+                rest = after;
+                continue;
+            }
+            [] | [b'\\'] => return plain.into(),
+            [b'\\', escaped @ ..] => escaped,
+            _ => rest,
+        };
+        let width = if leads.contains(character[0]) { character.len().min(2) } else { 1 };
+        plain.extend_from_slice(&character[..width]);
+        rest = &character[width..];
+    }
+}
+
+fn tidy_space(text: Cow<'_, str>, line_break: char) -> Cow<'_, str> {
+    if !text.bytes().any(|byte| matches!(byte, b'\t'..=b'\r')) {
+        return text;
+    }
+    let mut tidy = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        tidy.push(match character {
+            '\n' | '\r' => {
+                characters.next_if_eq(if character == '\n' { &'\r' } else { &'\n' });
+                line_break
+            }
+            '\t' | '\x0B' | '\x0C' => ' ',
+            other => other,
+        });
+    }
+    tidy.into()
+}

@@ -1,0 +1,259 @@
+//! A game as flat arrays of spans over its text.
+//!
+//! Nodes are numbered in the order written, so the main line is a prefix, and a node comes after
+//! its ancestors. Nearly every node of a real game is exactly `;B[pd]`; such a move is kept in the
+//! node itself, and everything else in one list of values.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::charset::Charset;
+use super::{Fault, Id, id};
+use crate::board::{Color, Point};
+
+pub(crate) type NodeId = u32;
+
+/// Byte offsets into one game's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    pub(super) start: u32,
+    /// The root is its own parent.
+    pub parent: NodeId,
+    pub(super) first_value: u32,
+    /// A move written with two small letters directly after the `;`.
+    pub plain_move: Option<(Color, Point)>,
+}
+
+impl Node {
+    /// Where the plain move is written.
+    pub fn plain_move_span(&self) -> Span {
+        Span { start: self.start + 1, end: self.start + 6 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Value {
+    pub id: Id,
+    /// The values of one property share this.
+    pub name_start: u32,
+    /// Between the brackets.
+    pub text: Span,
+}
+
+/// The parsed shape of a game, apart from its text. Reusing one saves allocations.
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub(super) nodes: Vec<Node>,
+    pub(super) values: Vec<Value>,
+    pub(super) detailed: Vec<NodeId>,
+    pub(super) main_line_len: u32,
+    pub(super) faults: Vec<Fault>,
+    pub(super) open_parens: Vec<NodeId>,
+    pub(super) charset: Charset,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tree<'a> {
+    source: &'a [u8],
+    outline: &'a Outline,
+}
+
+impl<'a> Tree<'a> {
+    pub const ROOT: NodeId = 0;
+
+    /// `outline` must have been parsed from `source`.
+    pub fn new(source: &'a [u8], outline: &'a Outline) -> Self {
+        Tree { source, outline }
+    }
+
+    pub fn source(self) -> &'a [u8] {
+        self.source
+    }
+
+    pub fn nodes(self) -> &'a [Node] {
+        &self.outline.nodes
+    }
+
+    pub fn faults(self) -> &'a [Fault] {
+        &self.outline.faults
+    }
+
+    pub fn charset(self) -> &'a Charset {
+        &self.outline.charset
+    }
+
+    pub fn main_line(self) -> Range<NodeId> {
+        0..self.outline.main_line_len
+    }
+
+    pub fn all_nodes(self) -> Range<NodeId> {
+        0..self.outline.nodes.len() as NodeId
+    }
+
+    pub fn parent(self, node: NodeId) -> Option<NodeId> {
+        (node != Self::ROOT).then(|| self.nodes()[node as usize].parent)
+    }
+
+    /// The nodes that hold anything besides a plain move, in order.
+    pub fn detailed_nodes(self) -> &'a [NodeId] {
+        &self.outline.detailed
+    }
+
+    /// The nodes from the root to the end of a line. Lines are numbered as their ends are written,
+    /// with the main line as 0.
+    pub fn line(self, variation: u32) -> Option<Vec<NodeId>> {
+        let last = self.line_ends().nth(variation as usize)?;
+        let mut line: Vec<_> = std::iter::successors(Some(last), |&n| self.parent(n)).collect();
+        line.reverse();
+        Some(line)
+    }
+
+    pub fn line_ends(self) -> impl Iterator<Item = NodeId> + 'a {
+        let nodes = self.nodes();
+        let from_main_end = self.outline.main_line_len - 1..nodes.len() as NodeId;
+        from_main_end.filter(|&n| nodes.get(n as usize + 1).is_none_or(|next| next.parent != n))
+    }
+
+    /// The node's `;`.
+    pub fn node_span(self, node: NodeId) -> Span {
+        let start = self.nodes()[node as usize].start;
+        Span { start, end: start + 1 }
+    }
+
+    fn first_value(self, node: NodeId) -> usize {
+        let node = self.nodes().get(node as usize);
+        node.map_or(self.outline.values.len(), |node| node.first_value as usize)
+    }
+
+    fn values(self, nodes: Range<NodeId>) -> &'a [Value] {
+        &self.outline.values[self.first_value(nodes.start)..self.first_value(nodes.end)]
+    }
+
+    pub fn properties(self, node: NodeId) -> Properties<'a> {
+        let this = &self.nodes()[node as usize];
+        let plain = this.plain_move.map(|(color, _)| Value {
+            id: if color == Color::Black { Id::B } else { Id::W },
+            name_start: this.start + 1,
+            text: Span { start: this.start + 3, end: this.start + 5 },
+        });
+        Properties { tree: self, plain, rest: self.values(node..node + 1) }
+    }
+
+    /// The first property of this name in a node. Not for moves.
+    pub fn property(self, node: NodeId, id: Id) -> Option<Property<'a>> {
+        self.first_in(node..node + 1, id)
+    }
+
+    /// The first property of this name in a run of nodes. Not for moves.
+    pub fn first_in(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
+        debug_assert!(id != Id::B && id != Id::W);
+        let values = self.values(nodes);
+        let first = values.iter().position(|value| value.id == id)?;
+        Properties { tree: self, plain: None, rest: &values[first..] }.next()
+    }
+
+    /// The text of every value but the plain moves.
+    pub(super) fn value_spans(self) -> impl Iterator<Item = Span> + 'a {
+        self.outline.values.iter().map(|value| value.text)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Properties<'a> {
+    tree: Tree<'a>,
+    plain: Option<Value>,
+    rest: &'a [Value],
+}
+
+impl<'a> Iterator for Properties<'a> {
+    type Item = Property<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Property<'a>> {
+        if let Some(first) = self.plain.take() {
+            return Some(Property { tree: self.tree, first, more: &[] });
+        }
+        let (&first, rest) = self.rest.split_first()?;
+        let count = rest.iter().take_while(|value| value.name_start == first.name_start).count();
+        let (more, rest) = rest.split_at(count);
+        self.rest = rest;
+        Some(Property { tree: self.tree, first, more })
+    }
+}
+
+/// A name and its values, of which there is at least one.
+#[derive(Clone, Copy)]
+pub(crate) struct Property<'a> {
+    tree: Tree<'a>,
+    first: Value,
+    more: &'a [Value],
+}
+
+impl<'a> Property<'a> {
+    pub fn id(&self) -> Id {
+        self.first.id
+    }
+
+    pub fn name_as_written(&self) -> &'a [u8] {
+        self.tree.source[self.first.name_start as usize..self.first.text.start as usize - 1]
+            .trim_ascii_end()
+    }
+
+    /// The name as FF[4] spells it.
+    pub fn name(&self) -> Cow<'a, str> {
+        match self.name_as_written() {
+            name if name.iter().any(u8::is_ascii_lowercase) => id::capitals(name).into(),
+            name => String::from_utf8_lossy(name),
+        }
+    }
+
+    /// From the name to the last `]`.
+    pub fn span(&self) -> Span {
+        let end = self.more.last().unwrap_or(&self.first).text.end + 1;
+        Span { start: self.first.name_start, end: end.min(self.tree.source.len() as u32) }
+    }
+
+    pub fn value_count(&self) -> usize {
+        1 + self.more.len()
+    }
+
+    /// The first value, still escaped and in its own charset.
+    pub fn raw(&self) -> &'a [u8] {
+        &self.tree.source[self.first.text.range()]
+    }
+
+    pub fn raw_values(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let source = self.tree.source;
+        self.value_spans().map(move |span| &source[span.range()])
+    }
+
+    pub fn value_spans(&self) -> impl Iterator<Item = Span> + use<'a> {
+        std::iter::once(self.first.text).chain(self.more.iter().map(|value| value.text))
+    }
+
+    /// The first value as one line of text.
+    pub fn simple_text(&self) -> Cow<'a, str> {
+        self.tree.charset().simple_text(self.raw())
+    }
+
+    /// The first value as text with its line breaks.
+    pub fn text(&self) -> Cow<'a, str> {
+        self.tree.charset().text(self.raw())
+    }
+}
