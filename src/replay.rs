@@ -10,7 +10,6 @@ use crate::sgf::{NodeId, Span, Tree};
 /// A move that has just been carried out.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
-    pub node: NodeId,
     pub span: Span,
     pub color: Color,
     pub action: Action,
@@ -146,7 +145,7 @@ impl Walk<'_> {
                 Action::Pass => self.referee.pass(color, node),
                 Action::Unreadable => self.referee.miss(color, node),
             };
-            self.report(node, property.span(), (color, action), ruling, observer)?;
+            self.report(property.span(), (color, action), ruling, observer)?;
         }
         ControlFlow::Continue(())
     }
@@ -161,13 +160,12 @@ impl Walk<'_> {
         observer: &mut impl Observer,
     ) -> ControlFlow<()> {
         let ruling = self.referee.play(color, point, node);
-        self.report(node, span, (color, Action::Play(point)), ruling, observer)
+        self.report(span, (color, Action::Play(point)), ruling, observer)
     }
 
     #[inline(always)]
     fn report(
         &mut self,
-        node: NodeId,
         span: Span,
         (color, action): (Color, Action),
         ruling: Ruling,
@@ -175,7 +173,7 @@ impl Walk<'_> {
     ) -> ControlFlow<()> {
         let out_of_turn = self.waiting.replace(color) == Some(color);
         let variation = self.variation;
-        let step = Step { node, span, color, action, ruling, out_of_turn, variation };
+        let step = Step { span, color, action, ruling, out_of_turn, variation };
         observer.after_move(&step, self.referee)
     }
 }

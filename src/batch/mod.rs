@@ -3,6 +3,7 @@
 mod pipeline;
 mod read;
 mod sources;
+pub(crate) mod write;
 
 use std::path::Path;
 

@@ -6,6 +6,7 @@ mod grid;
 #[cfg(test)]
 pub(crate) mod naive;
 mod point;
+mod symmetry;
 mod zobrist;
 
 pub(crate) use chains::Board;
@@ -14,3 +15,4 @@ pub use color::Color;
 pub(crate) use grid::{Grid, Position};
 pub(crate) use point::column_name;
 pub use point::{Point, Size};
+pub(crate) use symmetry::Symmetry;

@@ -74,6 +74,12 @@ impl Size {
         Some(Size { width: side(width)?, height: side(height)? })
     }
 
+    /// Reads `19`, or columns and rows as in `7:11` or `7x11`.
+    pub(crate) fn parse(text: &str) -> Option<Size> {
+        let (width, height) = text.split_once([':', 'x', 'X', '*']).unwrap_or((text, text));
+        Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?)
+    }
+
     /// The number of columns.
     pub const fn width(self) -> u8 {
         self.width

@@ -3,7 +3,7 @@
 use super::{Code, Findings, quote_property};
 use crate::board::Color;
 use crate::record::{Basis, DateReading, Outcome, Record, Terms, is_standard_result};
-use crate::rules::Points;
+use crate::rules::{Points, Rules};
 use crate::sgf::{Id, Property, value};
 
 pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findings<'_>) {
@@ -11,9 +11,14 @@ pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findi
     header.date();
     header.komi();
     header.result(terms);
-    header.handicap();
+    header.handicap(&terms.rules);
     if let Some(time) = record.info(Id::TM).filter(|time| !value::is_real(time.raw())) {
         header.add(Code::NonstandardValue, &time, || "is not a number of seconds".to_owned());
+    }
+    if let Some(custom) = record.info(Id::XR).filter(|_| record.custom_rules().is_none()) {
+        header.add(Code::BadValue, &custom, || {
+            "is not a rule set that this sgfkit can read".to_owned()
+        });
     }
     if terms.rules_basis == Basis::Assumed
         && let Some(name) = record.info(Id::RU)
@@ -90,7 +95,7 @@ impl Header<'_, '_> {
         });
     }
 
-    fn handicap(&mut self) {
+    fn handicap(&mut self, rules: &Rules) {
         let record = self.record;
         let Some(property) = record.info(Id::HA) else { return };
         let Some(stated) = record.recorded_handicap() else {
@@ -123,7 +128,13 @@ impl Header<'_, '_> {
         let as_moves = if setup.is_empty() { opening_run.count() as i64 } else { 0 };
         let abandoned = setup.is_empty()
             && (first_mover.is_none() || record.main_line_moves().count() as i64 == as_moves);
-        if !abandoned && ![black, black - white, as_moves].contains(&i64::from(stated)) {
+        let past_opening = rules
+            .opening
+            .stones(record.size)
+            .map_or(black, |stones| black - stones[Color::Black].len() as i64);
+        if !abandoned
+            && ![black, black - white, past_opening, as_moves].contains(&i64::from(stated))
+        {
             self.add(Code::HandicapMismatch, &property, || match black {
                 1 => "does not match the 1 black stone set up".to_owned(),
                 _ => format!("does not match the {black} black stones set up"),

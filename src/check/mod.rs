@@ -4,6 +4,7 @@ mod code;
 mod finding;
 mod header;
 mod moves;
+mod opening;
 mod properties;
 mod syntax;
 mod values;
@@ -56,6 +57,7 @@ pub(crate) fn game<'a, 'p>(
     let nodes = if options.main_line_only { tree.main_line() } else { tree.all_nodes() };
     properties::check(&record, nodes.end, findings);
     header::check(&record, &terms, findings);
+    opening::check(&record, &terms, findings);
     let first_illegal_move = moves::check(&record, &terms, nodes, referee, findings);
     Some(Played { record, terms, first_illegal_move })
 }

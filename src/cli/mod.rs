@@ -1,9 +1,12 @@
 //! The command line: arguments in, library calls, report out.
 
 mod commands;
+mod counting;
 mod options;
+mod output;
 mod progress;
 mod rows;
+mod rule_table;
 mod session;
 mod snippet;
 mod text;

@@ -1,8 +1,9 @@
 //! Options that several commands share, so that each is spelt once.
 
+use std::fs;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, ColorChoice, ValueEnum};
@@ -11,7 +12,7 @@ use encoding_rs::Encoding;
 use super::text::Paint;
 use crate::batch::{self, Input};
 use crate::record::{KomiChoice, Preferences};
-use crate::rules::{Points, Rules};
+use crate::rules::{JAPANESE, Points, Rules};
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
@@ -106,7 +107,7 @@ pub struct Report {
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleChoice {
-    /// Use this rule set, whatever the record says
+    /// Use this rule set (a name or a TOML file), whatever the record says
     #[arg(long, value_name = "RULES", value_parser = rule_set)]
     rules: Option<Rules>,
     #[command(flatten)]
@@ -122,6 +123,9 @@ pub struct RuleDefaults {
     /// The komi of records that state none: points, or `rules`
     #[arg(long, value_name = "KOMI", value_parser = komi, allow_negative_numbers = true)]
     default_komi: Option<KomiChoice>,
+    /// Change one field of the rule set, as in ko=positional; `sgfkit rules` lists them
+    #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = rule_change)]
+    changes: Vec<String>,
 }
 
 impl RuleChoice {
@@ -135,13 +139,30 @@ impl RuleDefaults {
         Preferences {
             default_rules: self.default_rules.clone(),
             default_komi: self.default_komi,
+            overrides: self.changes.clone(),
             ..Preferences::default()
         }
     }
 }
 
+/// A preset, a preset with changes (`japanese+ko=positional`), or a rule file.
 pub fn rule_set(name: &str) -> Result<Rules> {
-    Ok(Rules::named(name)?)
+    let path = Path::new(name);
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    match Rules::from_line(name) {
+        Err(_) if is_toml || path.exists() => {
+            let text = fs::read(path)
+                .map_err(|error| anyhow!("cannot be read: {}", batch::describe_io(&error)))?;
+            // Windows shells save redirected output as UTF-16, with a byte order mark.
+            Ok(Rules::from_toml(&encoding_rs::UTF_8.decode(&text).0)?)
+        }
+        parsed => Ok(parsed?),
+    }
+}
+
+pub fn rule_change(change: &str) -> Result<String> {
+    JAPANESE.clone().change(change)?;
+    Ok(change.to_owned())
 }
 
 pub fn komi(text: &str) -> Result<KomiChoice> {

@@ -43,8 +43,8 @@ pub fn write_bare(format: Format, row: &impl Serialize, out: &mut String) {
 }
 
 /// The column names of [`write`], if the format has a header.
-pub fn header<R: Serialize + Default>(format: Format) -> String {
-    bare_header(format, &Placed { path: "".into(), game: None, row: &R::default(), error: None })
+pub fn header(format: Format, row: &impl Serialize) -> String {
+    bare_header(format, &Placed { path: "".into(), game: None, row, error: None })
 }
 
 pub fn bare_header(format: Format, row: &impl Serialize) -> String {

@@ -51,7 +51,7 @@ impl<T> Page<T> {
 pub trait Task: Sync {
     type Scratch: Default;
     type Totals: Default + Send;
-    /// What `--format` writes for a game. The default stands for one that could not be read.
+    /// What `--format` writes for a game.
     type Row: Serialize + Default;
 
     fn format(&self) -> Format;
@@ -60,8 +60,13 @@ pub trait Task: Sync {
         128
     }
 
+    /// Stands for a game that could not be read, and names the columns.
+    fn blank_row(&self) -> Self::Row {
+        Self::Row::default()
+    }
+
     fn header(&self) -> String {
-        rows::header::<Self::Row>(self.format())
+        rows::header(self.format(), &self.blank_row())
     }
 
     fn game(&self, entry: &Entry<'_>, scratch: &mut Self::Scratch, page: &mut Page<Self::Totals>);
@@ -89,7 +94,7 @@ pub trait Task: Sync {
         page.raise(status);
         say!(page.err, "sgfkit: {}: {}", game_name(place), printable(reason));
         if self.format() != Format::Text {
-            rows::write(self.format(), place, &Self::Row::default(), Some(reason), &mut page.out);
+            rows::write(self.format(), place, &self.blank_row(), Some(reason), &mut page.out);
         }
     }
 
@@ -149,8 +154,8 @@ fn emit(bytes: &[u8], status: Status) -> Result<()> {
 }
 
 /// The whole output of a command that reads no games.
-pub fn print(text: &str) -> Result<Status> {
-    emit(text.as_bytes(), Status::Fine).map(|()| Status::Fine)
+pub fn print(text: impl AsRef<[u8]>) -> Result<Status> {
+    emit(text.as_ref(), Status::Fine).map(|()| Status::Fine)
 }
 
 pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status> {

@@ -22,7 +22,9 @@ fn assert_current(name: &str, wanted: &str) {
 fn manual_pages_are_current() {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    for command in root.get_subcommands().chain([&root]) {
+    let commands =
+        root.get_subcommands().flat_map(|command| command.get_subcommands().chain([command]));
+    for command in commands.chain([&root]) {
         let manual =
             clap_mangen::Man::new(command.clone()).source("sgfkit").manual("sgfkit manual");
         let mut page = Vec::new();

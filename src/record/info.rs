@@ -43,6 +43,9 @@ impl<'a> Record<'a> {
 
     /// The rule set that the record names, if it is one that we know.
     pub fn recorded_rules(&self) -> Option<Cow<'static, Rules>> {
+        if let Some(custom) = self.custom_rules() {
+            return Some(Cow::Owned(custom));
+        }
         let name = self.info_text(Id::RU)?;
         rules::preset(&name)
             .map(Cow::Borrowed)

@@ -7,6 +7,8 @@ mod dialect;
 mod info;
 mod nodes;
 mod outcome;
+mod private;
+pub(crate) mod start;
 mod terms;
 
 pub(crate) use date::DateReading;
@@ -65,7 +67,6 @@ fn board_size(tree: Tree<'_>) -> Result<Size, Unplayable> {
         return Ok(Size::STANDARD);
     }
     let text = property.simple_text();
-    let (width, height) = text.split_once([':', 'x', 'X', '*']).unwrap_or((&text, &text));
-    let size = || Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?);
-    size().ok_or_else(|| Unplayable::BadSize(text.chars().take(20).collect(), property.span()))
+    Size::parse(&text)
+        .ok_or_else(|| Unplayable::BadSize(text.chars().take(20).collect(), property.span()))
 }

@@ -32,13 +32,22 @@ pub(crate) enum KomiChoice {
     Rules,
 }
 
+impl KomiChoice {
+    pub fn under(self, rules: &Rules, handicap: u32) -> Points {
+        match self {
+            KomiChoice::Points(points) => points,
+            KomiChoice::Rules => rules.usual_komi(handicap),
+        }
+    }
+}
+
 /// What the user asks for, over or in default of what records say.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Preferences {
     pub rules: Option<Rules>,
     pub default_rules: Option<Rules>,
     /// Fields to change in whichever rule set applies. They have been checked.
-    pub overrides: Vec<(String, String)>,
+    pub overrides: Vec<String>,
     pub komi: Option<KomiChoice>,
     pub default_komi: Option<KomiChoice>,
 }
@@ -69,14 +78,13 @@ impl Preferences {
                 }
             },
         };
-        for (key, value) in &self.overrides {
-            let applied = rules.to_mut().set(key, value);
+        for change in &self.overrides {
+            let applied = rules.to_mut().change(change);
             debug_assert!(applied.is_ok());
         }
-        let resolve = |choice| match choice {
-            KomiChoice::Points(points) => points,
-            KomiChoice::Rules => rules.usual_komi(record.handicap),
-        };
+        // A game without komi is often written as a handicap of one.
+        let handicap = || record.handicap.max(u32::from(record.recorded_handicap() == Some(1)));
+        let resolve = |choice: KomiChoice| choice.under(&rules, handicap());
         let (komi, komi_basis) = match (self.komi, written.recorded) {
             (Some(given), _) => (resolve(given), Basis::Given),
             (None, Some(recorded)) => (recorded, Basis::Recorded),

@@ -144,7 +144,7 @@ fields! {
     "tie" tie "Who wins a level count"
     "result-in-stones" result_in_stones "Whether margins are also given in stones (zi), of two points each"
     "opening" opening "The stones on the board before the first move"
-    "placement" placement "Whether handicap stones have fixed points"
+    "placement" placement "Whether handicap stones must stand on the customary points"
 }
 
 impl Rules {

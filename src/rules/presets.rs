@@ -75,7 +75,6 @@ static AGA: Rules = with!(area("aga"),
     ko: Ko::Situational,
     pass_stones: true,
     compensation: Compensation::PerStoneButOne,
-    placement: Placement::Fixed,
 );
 static NEW_ZEALAND: Rules = with!(area("new-zealand"),
     ko: Ko::Situational,
@@ -111,11 +110,11 @@ static TIBETAN: Rules = with!(historical(area("tibetan"), Opening::Tibetan), ko:
 /// Each preset with its spellings, in small letters and without separators.
 pub(crate) static PRESETS: [(&Rules, &[&str]); 11] = [
     (&JAPANESE, &["japanese", "japan", "jp", "jpn", "ja", "日本", "日韩"]),
+    (&KOREAN, &["korean", "korea", "ko", "kr", "kor", "한국"]),
     (
         &CHINESE,
         &["chinese", "china", "cn", "chn", "zh", "chinesekgs", "chineseogs", "中国", "中國"],
     ),
-    (&KOREAN, &["korean", "korea", "ko", "kr", "kor", "한국"]),
     (&AGA, &["aga", "us", "american", "bga", "british", "french"]),
     (&NEW_ZEALAND, &["newzealand", "nz"]),
     (&TROMP_TAYLOR, &["tromptaylor", "tt"]),
@@ -141,7 +140,31 @@ pub(crate) fn preset(name: &str) -> Option<&'static Rules> {
     found.map(|&(rules, _)| rules)
 }
 
+pub(crate) fn all_presets() -> Vec<Rules> {
+    PRESETS.iter().map(|&(rules, _)| rules.clone()).collect()
+}
+
 impl Rules {
+    /// The name to write in `RU`.
+    pub(crate) fn sgf_name(&self) -> &str {
+        let base = self.name.split('+').next().unwrap_or_default();
+        let spellings = [
+            "Japanese",
+            "Korean",
+            "Chinese",
+            "AGA",
+            "NZ",
+            "Tromp-Taylor",
+            "GOE",
+            "Stone scoring",
+            "Ancient territory",
+            "Sunjang",
+            "Tibetan",
+        ];
+        let is_base = |spelling: &&str| preset(spelling).is_some_and(|rules| rules.name() == base);
+        spellings.into_iter().find(is_base).unwrap_or(self.name())
+    }
+
     /// A preset such as `japanese`, `chinese` or `tromp-taylor`, by its name or a common alias.
     pub fn named(name: &str) -> Result<Rules, RulesError> {
         preset(name).cloned().ok_or_else(|| {

@@ -58,6 +58,7 @@ pub(crate) struct Referee {
     ko: Ko,
     suicide: Suicide,
     passes: bool,
+    checks_every_move: bool,
     /// The stones still in each bowl, where the rules count them.
     supply: Option<ByColor<i64>>,
 }
@@ -74,6 +75,7 @@ impl Default for Referee {
             ko: Ko::Basic,
             suicide: Suicide::Forbidden,
             passes: true,
+            checks_every_move: false,
             supply: None,
         };
         referee.start(Size::STANDARD, &JAPANESE);
@@ -90,6 +92,7 @@ impl Referee {
         (self.prisoners, self.moves, self.peak) = (ByColor::default(), 0, 0);
         (self.ko, self.suicide, self.passes) = (rules.ko, rules.suicide, rules.passes);
         self.supply = rules.stone_supply.map(|stones| stones.map(i64::from));
+        self.checks_every_move = self.supply.is_some() || self.ko == Ko::Vacated;
         self.set_up([], 0);
     }
 
@@ -116,11 +119,6 @@ impl Referee {
         let turns = &self.history.turns;
         let turn = turns.get(turns.partition_point(|turn| turn.moves < number))?;
         (turn.deed == Deed::Stone).then_some((turn.color, turn.point))
-    }
-
-    /// The stones that the last turn captured.
-    pub fn last_captures(&self) -> impl Iterator<Item = Point> {
-        self.changes_since(1).iter().filter(|change| change.captured).map(|change| change.point)
     }
 
     pub fn position_before_last_turn(&self) -> Position {
@@ -180,7 +178,7 @@ impl Referee {
         let peak = self.peak;
         self.put(color, point, stamp, self.changes.len());
         // With more stones than ever before, nothing was captured and nothing is repeated.
-        if self.peak > peak && self.supply.is_none() { Ruling::Legal } else { self.rule() }
+        if self.peak > peak && !self.checks_every_move { Ruling::Legal } else { self.rule() }
     }
 
     #[cold]

@@ -1,6 +1,6 @@
 //! Where the stones stand before the first move: handicaps and historical openings.
 
-use crate::board::{Point, Size};
+use crate::board::{Point, Size, Symmetry};
 
 /// The variants of the fixed handicap that servers and books disagree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,4 +49,13 @@ pub(crate) fn handicap_points(size: Size, stones: u32, layout: Layout) -> Option
         _ => return None,
     };
     Some(points.into_iter().map(|(x, y)| Point::new(x, y)).collect())
+}
+
+/// Whether these are the points of a fixed handicap, in any layout and orientation.
+pub(crate) fn is_customary(size: Size, stones: &[Point]) -> bool {
+    let layouts = [Layout::Traditional, Layout::OldChinese].into_iter();
+    layouts.filter_map(|layout| handicap_points(size, stones.len() as u32, layout)).any(|points| {
+        Symmetry::all(size)
+            .any(|symmetry| points.iter().all(|&p| stones.contains(&symmetry.apply(size, p))))
+    })
 }

@@ -1,12 +1,15 @@
 //! From a record to a result: replays the main line, settles which stones are dead, and counts.
 
+pub(crate) mod ledger;
+pub(crate) mod legality;
+
 use serde::Serialize;
 
 use crate::board::{Point, Position};
 use crate::count::Ending;
-use crate::record::Record;
+use crate::record::{Preferences, Record};
 use crate::replay;
-use crate::rules::{Referee, Rules};
+use crate::rules::Referee;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -44,26 +47,37 @@ pub(crate) struct Judgment {
     pub confidence: Confidence,
 }
 
-pub(crate) fn judge(
-    record: &Record<'_>,
-    rules: &Rules,
-    options: &Options,
-    referee: &mut Referee,
-) -> Result<Judgment, Error> {
-    replay::play_main_line(record, rules, referee);
-    let position = referee.board().position();
-    let (dead_from, confidence, named) = match (&options.dead, record.territory_marks()) {
-        (Some(names), _) => (DeadFrom::Given, Confidence::Settled, stones_named(&position, names)?),
-        (None, Some(marks)) => {
-            let under_enemy =
-                marks.into_iter().filter(|&(at, owner)| position[at] == Some(owner.opponent()));
-            (DeadFrom::Marks, Confidence::Settled, under_enemy.map(|mark| mark.0).collect())
-        }
-        (None, None) => (DeadFrom::Nobody, Confidence::Doubtful, Vec::new()),
-    };
-    let dead = whole_chains(&position, &named);
-    let ending = Ending { position, dead, tally: referee.tally(), handicap: record.handicap };
-    Ok(Judgment { ending, dead_from, confidence })
+/// A worker's tools.
+#[derive(Default)]
+pub(crate) struct Scorer {
+    pub referee: Referee,
+}
+
+impl Scorer {
+    pub fn judge(
+        &mut self,
+        record: &Record<'_>,
+        preferences: &Preferences,
+        options: &Options,
+    ) -> Result<Judgment, Error> {
+        let referee = &mut self.referee;
+        replay::play_main_line(record, &preferences.terms(record).rules, referee);
+        let position = referee.board().position();
+        let (dead_from, confidence, named) = match (&options.dead, record.territory_marks()) {
+            (Some(names), _) => {
+                (DeadFrom::Given, Confidence::Settled, stones_named(&position, names)?)
+            }
+            (None, Some(marks)) => {
+                let under_enemy =
+                    marks.into_iter().filter(|&(at, owner)| position[at] == Some(owner.opponent()));
+                (DeadFrom::Marks, Confidence::Settled, under_enemy.map(|mark| mark.0).collect())
+            }
+            (None, None) => (DeadFrom::Nobody, Confidence::Doubtful, Vec::new()),
+        };
+        let dead = whole_chains(&position, &named);
+        let ending = Ending { position, dead, tally: referee.tally(), handicap: record.handicap };
+        Ok(Judgment { ending, dead_from, confidence })
+    }
 }
 
 fn stones_named(position: &Position, names: &[String]) -> Result<Vec<Point>, Error> {

@@ -13,8 +13,8 @@ impl Id {
     /// One more than the largest [`Id::index`].
     pub const COUNT: usize = 1 << 10;
 
-    ids!(AB AE AP AW B BM BR BT C CA CR DM DO DT EV FF GB GC GM GN GW HA HD IT KI KM KO L LB LT M MA
-        OT PB PC PL PM PW RD RE RO RU SL SQ ST SZ TB TC TE TM TR TT TW UC VW W WR WT AN ON SO US CP);
+    ids!(AB AE AP AW B BM BR BT C CA CR DM DO DT EV FF GB GC GM GN GW HA HD IT KI KM KO L LT M MA
+        OT PB PC PL PM PW RD RE RO RU SL SQ ST SZ TB TC TE TM TR TT TW UC W WR WT AN ON SO US CP XH XR);
 
     pub const fn of(capitals: &str) -> Id {
         match *capitals.as_bytes() {

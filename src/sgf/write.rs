@@ -1,7 +1,7 @@
 //! Writes SGF. Every node, property and value comes out in its order, byte for byte.
 
 use super::{NodeId, Tree};
-use crate::board::Point;
+use crate::board::{Point, Size};
 
 /// A new line starts at the first node past this column.
 const LINE_LENGTH: usize = 60;
@@ -32,6 +32,17 @@ impl NodeWriter<'_> {
                 self.out.push(b'\\');
             }
             self.out.push(b']');
+        }
+    }
+
+    /// The root properties that start a new record.
+    pub fn header(&mut self, size: Size) {
+        self.text("GM", "1");
+        self.text("FF", "4");
+        self.text("CA", "UTF-8");
+        match (size.width(), size.height()) {
+            (width, height) if width == height => self.text("SZ", &width.to_string()),
+            (width, height) => self.text("SZ", &format!("{width}:{height}")),
         }
     }
 

@@ -38,7 +38,8 @@ fn margins() {
             wanted["dead"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
         let dead = if dead.is_empty() { "none".to_owned() } else { dead.join(",") };
         for (rules, margin) in by_rule_set(&wanted, "score") {
-            let found = row("", &["score", &path, "--rules", rules, "--dead", &dead]);
+            let found =
+                row("", &["score", &path, "--rules", rules, "--dead", &dead, "--finish", "never"]);
             assert_eq!(found["margin"].as_f64(), margin.as_f64(), "{path} {rules}");
         }
     }

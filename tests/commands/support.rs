@@ -89,6 +89,10 @@ impl Scratch {
         self
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn run(&self, args: &[&str]) -> Run {
         let mut command = command(args);
         command.current_dir(self.0.path());

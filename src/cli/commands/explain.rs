@@ -34,7 +34,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         let row = |code: &Code| {
             vec![code.name().to_owned(), code.level_name(), code.about().summary.to_owned()]
         };
-        return session::print(&table(&Code::ALL.iter().map(row).collect::<Vec<_>>(), ""));
+        return session::print(table(&Code::ALL.iter().map(row).collect::<Vec<_>>(), ""));
     };
     let about = code.about();
     let mut text = String::new();
@@ -50,5 +50,5 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         say!(text, "\nExample:\n  {}", about.example);
     }
     say!(text, "\n`validate --allow {0}` drops it; `--deny {0}` makes it an error.", about.name);
-    session::print(&text)
+    session::print(text)
 }

@@ -1,8 +1,11 @@
 //! One file for each command.
 
+mod diff;
 mod explain;
 mod info;
+mod new;
 mod render;
+mod rules;
 mod score;
 mod validate;
 
@@ -18,10 +21,16 @@ pub(super) enum Command {
     Validate(validate::Args),
     /// Count games under their own rules or others
     Score(score::Args),
+    /// Show what changes between rule sets: legality, margin, winner, and why
+    Diff(diff::Args),
     /// Print the facts of each game
     Info(info::Args),
     /// Draw a position
     Render(render::Args),
+    /// Compare the rule sets, or print one as a file
+    Rules(rules::Args),
+    /// Write a starting record for a rule set, size and handicap
+    New(new::Args),
     /// Explain a finding, or list them all
     Explain(explain::Args),
 }
@@ -31,6 +40,9 @@ impl Command {
         match self {
             Command::Validate(args) => validate::run(&args, global),
             Command::Score(args) => score::run(&args, global),
+            Command::Diff(args) => diff::run(&args, global),
+            Command::Rules(args) => rules::run(&args),
+            Command::New(args) => new::run(&args),
             Command::Info(args) => info::run(&args, global),
             Command::Render(args) => render::run(&args, global),
             Command::Explain(args) => explain::run(&args, global),

@@ -4,15 +4,16 @@ use serde_json::{Map, Value, json};
 
 use crate::batch::Entry;
 use crate::board::Color;
-use crate::cli::options::{self, Format, Global, Inputs, Report, RuleChoice};
+use crate::cli::counting::{self, Counting};
+use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
 use crate::cli::rows;
 use crate::cli::session::{self, Page, Status, Task};
 use crate::cli::text::{game_name, grouped, percent, say, table};
 use crate::count::Count;
 use crate::diagram::{Figure, ascii};
-use crate::record::{Basis, KomiChoice, Outcome, Preferences};
-use crate::rules::{Points, Referee};
-use crate::scoring::{self, Confidence, DeadFrom};
+use crate::record::{Basis, Outcome, Preferences};
+use crate::rules::Points;
+use crate::scoring::{self, Confidence, DeadFrom, Scorer};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -20,9 +21,6 @@ Examples:
   sgfkit score game.sgf --dead A1,B2 --board
   sgfkit score games/ --rules chinese --format csv")]
 pub struct Args {
-    /// The dead chains, by a point of each, or `none` [default: by the record's TB and TW]
-    #[arg(long, value_name = "POINTS", value_delimiter = ',')]
-    dead: Option<Vec<String>>,
     /// Show how each total is made up [default for a single game]
     #[arg(long, help_heading = "Output")]
     breakdown: bool,
@@ -33,9 +31,8 @@ pub struct Args {
     report: Report,
     #[command(flatten)]
     rules: RuleChoice,
-    /// Use this komi, whatever the record says: points, or `rules`
-    #[arg(long, value_parser = options::komi, allow_negative_numbers = true, help_heading = "Rules")]
-    komi: Option<KomiChoice>,
+    #[command(flatten)]
+    counting: Counting,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -49,6 +46,7 @@ struct Row {
     margin: Option<Points>,
     winner: Option<&'static str>,
     result: Option<String>,
+    result_in_stones: Option<String>,
     confidence: Option<Confidence>,
     recorded: Option<String>,
     agrees: Option<bool>,
@@ -71,13 +69,10 @@ struct Score<'a> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let named = |names: &Vec<String>| {
-        names.iter().map(|n| n.trim().to_owned()).filter(|n| n != "none").collect()
-    };
     let score = Score {
         args,
-        preferences: Preferences { komi: args.komi, ..args.rules.preferences() },
-        options: scoring::Options { dead: args.dead.as_ref().map(named) },
+        preferences: Preferences { komi: args.counting.komi, ..args.rules.preferences() },
+        options: args.counting.options()?,
         one_file: args.inputs.is_one_file(),
     };
     session::run(&score, &args.inputs, global)
@@ -96,7 +91,7 @@ fn breakdown(count: &Count) -> String {
 }
 
 impl Task for Score<'_> {
-    type Scratch = Referee;
+    type Scratch = Scorer;
     type Totals = Totals;
     type Row = Row;
 
@@ -104,10 +99,10 @@ impl Task for Score<'_> {
         self.args.report.format
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<Totals>) {
+    fn game(&self, entry: &Entry<'_>, scorer: &mut Scorer, page: &mut Page<Totals>) {
         let Some(record) = self.record(entry, page) else { return };
         let terms = self.preferences.terms(&record);
-        let judgment = match scoring::judge(&record, &terms.rules, &self.options, referee) {
+        let judgment = match scorer.judge(&record, &self.preferences, &self.options) {
             Ok(judgment) => judgment,
             Err(error) => {
                 return self.refuse(entry.place, &error.to_string(), Status::Trouble, page);
@@ -133,8 +128,10 @@ impl Task for Score<'_> {
                 komi: Some(terms.komi),
                 komi_basis: Some(terms.komi_basis),
                 margin: Some(count.margin),
-                winner: Some(count.winner.map_or("draw", Color::letter)),
+                winner: Some(counting::winner_key(count.winner)),
                 result: Some(result.to_string()),
+                result_in_stones: counting::result_in_stones(&count, &terms.rules)
+                    .map(|result| result.to_string()),
                 confidence: Some(judgment.confidence),
                 recorded: record.outcome().map(|outcome| outcome.to_string()),
                 agrees,
@@ -144,11 +141,8 @@ impl Task for Score<'_> {
             };
             return rows::write(self.format(), entry.place, &row, None, &mut page.out);
         }
-        let doubt = if judgment.confidence == Confidence::Settled {
-            "settled"
-        } else {
-            "doubtful: no dead stones are known"
-        };
+        let (result, doubt) =
+            (counting::result_text(&count, &terms.rules), counting::confidence_text(&judgment));
         let recorded =
             record.outcome().map(|outcome| format!("; recorded {outcome}")).unwrap_or_default();
         let (rules, komi) = (terms.rules_basis.word(), terms.komi_basis.word());
@@ -166,6 +160,14 @@ impl Task for Score<'_> {
         }
         if self.args.breakdown || (self.one_file && entry.place.is_only_game) {
             page.out += &breakdown(&count);
+            if let Some(other) = Count::by_territory(&judgment.ending, &terms.rules, terms.komi) {
+                say!(
+                    page.out,
+                    "  by territory: {}\n{}",
+                    counting::result_text(&other, &terms.rules),
+                    breakdown(&other).trim_end()
+                );
+            }
             say!(
                 page.out,
                 "  dead stones: {}",

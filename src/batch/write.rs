@@ -1,0 +1,67 @@
+//! Writes files so that a full disk or a kill leaves the old one whole.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A file that takes its name only once it is complete. Dropping it leaves no trace.
+pub(crate) struct AtomicFile {
+    temporary: BufWriter<NamedTempFile>,
+    target: PathBuf,
+    replace: bool,
+}
+
+impl AtomicFile {
+    /// Unless `replace` is set, an existing file is an error, now and when finishing.
+    pub fn create(path: &Path, replace: bool) -> io::Result<AtomicFile> {
+        if !replace && path.symlink_metadata().is_ok() {
+            return Err(io::Error::new(
+                io::ErrorKind::AlreadyExists,
+                "it exists; --force replaces it",
+            ));
+        }
+        // A link stays a link: it is the file behind it that changes.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        // Opened the plain way, a new file gets the user's usual permissions.
+        let temporary = tempfile::Builder::new()
+            .prefix(".sgfkit-")
+            .make_in(folder, |path| fs::File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            if !old.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away; for anyone else the new owner has to do.
+                let _ = fchown(temporary.as_file(), Some(old.uid()), Some(old.gid()));
+            }
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(AtomicFile { temporary: BufWriter::new(temporary), target, replace })
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.temporary.write_all(bytes)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        let temporary = self.temporary.into_inner().map_err(io::IntoInnerError::into_error)?;
+        if self.replace && self.target.exists() {
+            // The old content is about to go, so the new must be on the disk first.
+            temporary.as_file().sync_all()?;
+        }
+        let named = if self.replace {
+            temporary.persist(&self.target)
+        } else {
+            temporary.persist_noclobber(&self.target)
+        };
+        named.map(drop).map_err(|failed| failed.error)
+    }
+}

@@ -1,0 +1,226 @@
+//! One game under several rule sets, as text and as a row.
+
+use serde_json::{Map, Value, json};
+
+use crate::board::Color;
+use crate::check::describe_violation;
+use crate::cli::counting::{confidence_text, result_text, winner_key};
+use crate::cli::options::Format;
+use crate::cli::text::{printable, say, table};
+use crate::diagram::{Figure, ascii};
+use crate::record::{Action, Outcome, Record, Terms};
+use crate::rules::Points;
+use crate::scoring::Judgment;
+use crate::scoring::ledger::{Account, Cause};
+use crate::scoring::legality::{Legality, Offence};
+
+pub struct Comparison<'a> {
+    record: &'a Record<'a>,
+    terms: &'a [Terms<'a>],
+    pub legality: Legality,
+    pub judgment: Judgment,
+    /// One for each rule set, or none if the game is not counted.
+    pub accounts: Vec<Account>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        record: &'a Record<'a>,
+        terms: &'a [Terms<'a>],
+        legality: Legality,
+        judgment: Judgment,
+    ) -> Self {
+        let accounts = terms
+            .iter()
+            .map(|terms| Account::of(&judgment.ending, &terms.rules, terms.komi))
+            .collect();
+        Comparison { record, terms, legality, judgment, accounts }
+    }
+
+    pub fn winner_differs(&self) -> bool {
+        self.accounts.iter().any(|account| account.count.winner != self.accounts[0].count.winner)
+    }
+
+    pub fn margin_differs(&self) -> bool {
+        self.accounts.iter().any(|account| account.count.margin != self.accounts[0].count.margin)
+    }
+
+    fn name(&self, set: usize) -> String {
+        printable(self.terms[set].rules.name()).into_owned()
+    }
+
+    fn move_name(&self, offence: &Offence) -> String {
+        let what = match offence.action {
+            Action::Play(point) if self.record.size.contains(point) => {
+                self.record.size.vertex(point)
+            }
+            Action::Pass => "pass".to_owned(),
+            _ => "?".to_owned(),
+        };
+        format!("move {} ({} {what})", offence.number, offence.color)
+    }
+
+    pub fn text(&self, with_boards: bool) -> String {
+        let recorded = self.record.outcome().map(|outcome| format!("; recorded {outcome}"));
+        let mut text =
+            format!("{}{}\n", confidence_text(&self.judgment), recorded.unwrap_or_default());
+        self.write_legality(&mut text);
+        let Some(base) = self.accounts.first() else { return text };
+        let komi_basis = self.terms[0].komi_basis.word();
+        let header = ["  rules", &format!("komi ({komi_basis})"), "result", "shift", "because of"]
+            .map(String::from);
+        let mut lines = vec![header.to_vec()];
+        for (set, (account, terms)) in self.accounts.iter().zip(self.terms).enumerate() {
+            let mut line = vec![
+                format!("  {}", self.name(set)),
+                terms.komi.to_string(),
+                result_text(&account.count, &terms.rules),
+            ];
+            if set > 0 {
+                let causes: Vec<_> =
+                    account.against(base).into_iter().map(|term| self.term_text(term)).collect();
+                let flip = if account.count.winner == base.count.winner {
+                    ""
+                } else {
+                    "; the winner changes"
+                };
+                line.extend([
+                    signed(account.count.margin - base.count.margin),
+                    causes.join(", ") + flip,
+                ]);
+            }
+            lines.push(line);
+        }
+        text += &table(&lines, "lrlr");
+        if with_boards {
+            self.write_boards(&mut text);
+        }
+        text
+    }
+
+    fn write_legality(&self, text: &mut String) {
+        let disputed = self.legality.first_disputed();
+        let is_earlier =
+            |first: &&Offence| disputed.is_none_or(|disputed| first.number < disputed.number);
+        if let Some(first) = self.legality.first_illegal(0).filter(is_earlier) {
+            say!(
+                text,
+                "  {} {}: illegal under all of these",
+                self.move_name(first),
+                describe_violation(first.violation)
+            );
+        }
+        if let Some(disputed) = disputed {
+            let names = |illegal: bool| {
+                let sets = (0..self.terms.len()).filter(|&set| {
+                    self.legality.offence(set, disputed.number).is_some() == illegal
+                });
+                sets.map(|set| self.name(set)).collect::<Vec<_>>().join(", ")
+            };
+            let (name, reason) = (self.move_name(disputed), describe_violation(disputed.violation));
+            say!(
+                text,
+                "  {name} {reason}\n    illegal under {}\n    legal under {}",
+                names(true),
+                names(false)
+            );
+        }
+    }
+
+    fn term_text(&self, (cause, points): (Cause, Points)) -> String {
+        let tally = &self.judgment.ending.tally;
+        match cause {
+            Cause::TieRule => "the tie rule".to_owned(),
+            Cause::StonesPlayed => {
+                let more = if tally.played.lead() > 0 { Color::Black } else { Color::White };
+                format!("{} {more} played more stones", signed(points))
+            }
+            _ => format!("{} {}", signed(points), cause.key().replace('_', " ")),
+        }
+    }
+
+    fn write_boards(&self, text: &mut String) {
+        let base = &self.accounts[0];
+        let mut drawn = false;
+        for (set, account) in self.accounts.iter().enumerate() {
+            let mut figure = Figure::of(self.judgment.ending.position.clone());
+            figure.overlay_count(&account.count);
+            figure.highlights = account.points_unlike(base);
+            if !figure.highlights.is_empty() {
+                say!(
+                    text,
+                    "\nUnder {}; [ ] counts differently under {}:",
+                    self.name(set),
+                    self.name(0)
+                );
+                *text += &ascii::board(&figure);
+                drawn = true;
+            }
+        }
+        say!(
+            text,
+            "{}",
+            if drawn { ascii::COUNT_LEGEND } else { "  Every empty point counts the same." }
+        );
+    }
+
+    fn result_row(&self, set: usize) -> Value {
+        let (terms, account) = (&self.terms[set], self.accounts.get(set));
+        let first_illegal = self.legality.first_illegal(set);
+        let causes = |account: &Account| -> Vec<Value> {
+            let terms = account.against(&self.accounts[0]).into_iter();
+            terms.map(|(cause, points)| json!({"term": cause.key(), "points": points})).collect()
+        };
+        json!({
+            "rules": terms.rules.name(),
+            "komi": terms.komi,
+            "komi_basis": terms.komi_basis,
+            "legal": first_illegal.is_none(),
+            "first_illegal_move": first_illegal.map(|offence| offence.number),
+            "reason": first_illegal.map(|offence| describe_violation(offence.violation)),
+            "margin": account.map(|account| account.count.margin),
+            "winner": account.map(|account| winner_key(account.count.winner)),
+            "result": account.map(|account| Outcome::of_count(account.count.margin, account.count.winner).to_string()),
+            "shift": account.map(|account| account.count.margin - self.accounts[0].count.margin),
+            "terms": account.map(causes),
+        })
+    }
+}
+
+pub fn signed(points: Points) -> String {
+    if points == Points::ZERO { "0".to_owned() } else { format!("{points:+}") }
+}
+
+/// Without a comparison, every value is null. Tables get columns for each rule set instead of a list.
+pub fn row(
+    comparison: Option<&Comparison<'_>>,
+    names: &[String],
+    format: Format,
+) -> Map<String, Value> {
+    let disputed = comparison.and_then(|c| c.legality.first_disputed());
+    let results =
+        comparison.map(|c| (0..names.len()).map(|set| c.result_row(set)).collect::<Vec<_>>());
+    let mut row = crate::cli::rows::fields(&json!({
+        "legality_differs": comparison.map(|_| disputed.is_some()),
+        "winner_differs": comparison.map(Comparison::winner_differs),
+        "margin_differs": comparison.map(Comparison::margin_differs),
+        "disputed_move": disputed.map(|offence| offence.number),
+        "disputed_reason": disputed.map(|offence| describe_violation(offence.violation)),
+        "confidence": comparison.map(|c| c.judgment.confidence),
+        "recorded": comparison.and_then(|c| c.record.outcome()).map(|outcome| outcome.to_string()),
+        "dead": comparison.map(|c| c.record.size.vertices(&c.judgment.ending.dead)),
+    }));
+    if format == Format::Jsonl {
+        row.insert("results".to_owned(), json!(results));
+        return row;
+    }
+    for (set, name) in names.iter().enumerate() {
+        for key in ["first_illegal_move", "margin", "winner", "terms"] {
+            row.insert(
+                format!("{name}_{key}"),
+                results.as_ref().map_or(Value::Null, |results| results[set][key].clone()),
+            );
+        }
+    }
+    row
+}

@@ -1,0 +1,102 @@
+//! Rule sets written down: as a TOML file, and on one line as `japanese+ko=positional`.
+
+use super::{FIELDS, PRESETS, Rules, RulesError};
+
+/// The version of the file format.
+const FORMAT: i64 = 1;
+
+impl Rules {
+    /// Reads a rule file, as written by [`Rules::to_toml`]. With `base = "NAME"`, it need only
+    /// list the fields that differ from that preset.
+    ///
+    /// ```
+    /// let text = "format = 1\nname = \"club\"\nbase = \"japanese\"\nsuicide = \"allowed\"";
+    /// let rules = sgfkit::Rules::from_toml(text)?;
+    /// assert_eq!(sgfkit::Rules::from_toml(&rules.to_toml())?, rules);
+    /// # Ok::<(), sgfkit::RulesError>(())
+    /// ```
+    pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
+        let text = text.trim_start_matches('\u{FEFF}');
+        let mut table: toml::Table =
+            text.parse().map_err(|error| RulesError::new(format!("{error}")))?;
+        match table.remove("format").map(|format| format.as_integer()) {
+            Some(Some(FORMAT)) => {}
+            Some(Some(later)) if later > FORMAT => {
+                return Err(RulesError::new(format!(
+                    "format {later} needs a later sgfkit; this one reads format {FORMAT}"
+                )));
+            }
+            _ => {
+                return Err(RulesError::new(format!(
+                    "a rule file needs the line `format = {FORMAT}`"
+                )));
+            }
+        }
+        let as_text =
+            |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let base = table.remove("base").map(as_text);
+        let name = table.remove("name").map(as_text);
+        let mut rules = Rules::named(base.as_deref().unwrap_or("japanese"))?;
+        rules.name = name.unwrap_or_else(|| "custom".to_owned()).into();
+        let mut missing: Vec<_> = FIELDS.iter().map(|field| field.key).collect();
+        for (key, value) in table {
+            rules.set(&key, &as_text(value))?;
+            missing.retain(|known| *known != key.replace('_', "-"));
+        }
+        if base.is_none() && !missing.is_empty() {
+            let missing = missing.join(", ");
+            return Err(RulesError::new(format!(
+                "give `base = \"NAME\"`, or these fields too: {missing}"
+            )));
+        }
+        Ok(rules)
+    }
+
+    /// A rule file with every field, its meaning and its choices.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("format = {FORMAT}\nname = {}\n", toml::Value::from(self.name()));
+        for field in FIELDS {
+            let value = (field.show)(self);
+            let is_bare = value.parse::<bool>().is_ok() || value.parse::<f64>().is_ok();
+            let value = if is_bare { value } else { format!("\"{value}\"") };
+            text += &format!(
+                "\n# {}.\n# Choices: {}\n{} = {value}\n",
+                field.meaning,
+                (field.choices)(),
+                field.key
+            );
+        }
+        text
+    }
+
+    /// Reads a preset's name followed by any number of `+key=value`.
+    pub(crate) fn from_line(line: &str) -> Result<Rules, RulesError> {
+        let mut parts = line.split('+');
+        let mut rules = Rules::named(parts.next().unwrap_or_default())?;
+        parts.try_for_each(|change| rules.change(change))?;
+        Ok(rules)
+    }
+
+    /// Applies `key=value`, and notes it in the name.
+    pub(crate) fn change(&mut self, change: &str) -> Result<(), RulesError> {
+        let Some((key, value)) = change.split_once('=') else {
+            return Err(RulesError::new(format!(
+                "`{change}` is not FIELD=VALUE, as in ko=positional"
+            )));
+        };
+        let before = self.clone();
+        self.set(key.trim(), value.trim())?;
+        for change in self.changes_from(&before) {
+            self.name = format!("{}+{change}", self.name).into();
+        }
+        Ok(())
+    }
+
+    /// The preset that needs the fewest changes to become this rule set, and those changes.
+    pub(crate) fn nearest_preset(&self) -> (&'static Rules, Vec<String>) {
+        let candidates = PRESETS.iter().map(|&(preset, _)| (preset, self.changes_from(preset)));
+        let nearest = candidates
+            .min_by_key(|(preset, changes)| (!self.name.starts_with(preset.name()), changes.len()));
+        nearest.expect("there are presets")
+    }
+}
