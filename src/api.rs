@@ -8,6 +8,7 @@ use crate::check::{self, Findings, Severity};
 use crate::record::{Preferences, Record};
 use crate::replay;
 use crate::rules::{JAPANESE, Referee, Rules};
+use crate::scoring::Scorer;
 use crate::sgf::{self, Location, Outline, Refusal, Tree};
 
 /// Why a game cannot be read or played through.
@@ -119,7 +120,7 @@ impl Game<'_> {
         let preferences = Preferences { rules: rules.cloned(), ..Preferences::default() };
         let options = check::Options { preferences, ..check::Options::default() };
         let mut findings = Findings::new(&options.policy);
-        check::game(self.tree(), &options, &mut Referee::default(), &mut findings);
+        check::game(self.tree(), &options, &mut Scorer::default(), &mut findings);
         let publish = |found: check::Finding| {
             let Location { line, column } =
                 self.origin.after(&self.text[..found.span.start as usize]);

@@ -24,6 +24,7 @@ mod check;
 mod cli;
 mod count;
 mod diagram;
+mod life;
 mod record;
 mod replay;
 mod rules;
@@ -31,6 +32,8 @@ mod scoring;
 mod sgf;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "train")]
+mod training;
 
 pub use api::{Error, Finding, Game, Position, games};
 pub use board::{Color, Point, Size};
@@ -39,3 +42,6 @@ pub use check::Severity;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use rules::{Points, Rules, RulesError};
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use training::train;

@@ -2,8 +2,9 @@
 
 mod pipeline;
 mod read;
+pub(crate) mod sink;
 mod sources;
-pub(crate) mod write;
+mod write;
 
 use std::path::Path;
 

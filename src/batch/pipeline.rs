@@ -37,6 +37,8 @@ pub(crate) trait Job: Sync {
 
 pub(crate) struct Settings {
     pub inputs: Vec<Input>,
+    /// An output directory, which a walk must not enter.
+    pub skipped_directory: Option<PathBuf>,
     pub jobs: usize,
     pub encoding: Option<&'static Encoding>,
     /// Counts up as the inputs are read.
@@ -107,25 +109,32 @@ fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> Contr
     let mut packer = Packer { unit: Unit::default(), limit: job.games_per_unit(), send };
     let mut reader = Reader::new(settings.encoding, &settings.bytes_read);
     let (mut skipped, mut last_was_large) = (0, false);
-    let flow = sources::visit(&settings.inputs, &mut |source| match source {
-        Source::Stdin => reader.stdin(&mut |place, content| packer.add_found(place, content)),
-        Source::File { path, likely_small } => {
-            // Asking for every size would cost a tenth of the run, so only a sample is asked.
-            let sampled = packer.unit.items.is_empty() || last_was_large;
-            last_was_large = !likely_small
-                || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
-            if last_was_large {
-                reader.file(&path, &mut |place, content| packer.add_found(place, content))
-            } else {
-                packer.add(Item::File(path))
+    let flow =
+        sources::visit(&settings.inputs, settings.skipped_directory.as_deref(), &mut |source| {
+            match source {
+                Source::Stdin => {
+                    reader.stdin(&mut |place, content| packer.add_found(place, content))
+                }
+                Source::File { path, likely_small } => {
+                    // Asking for every size would cost a tenth of the run, so only a sample is asked.
+                    let sampled = packer.unit.items.is_empty() || last_was_large;
+                    last_was_large = !likely_small
+                        || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
+                    if last_was_large {
+                        reader.file(&path, &mut |place, content| packer.add_found(place, content))
+                    } else {
+                        packer.add(Item::File(path))
+                    }
+                }
+                Source::Failed(path, failure) => {
+                    packer.add_found(Place::whole_file(&path), Err(failure))
+                }
+                Source::Skipped => {
+                    skipped += 1;
+                    ControlFlow::Continue(())
+                }
             }
-        }
-        Source::Failed(path, failure) => packer.add_found(Place::whole_file(&path), Err(failure)),
-        Source::Skipped => {
-            skipped += 1;
-            ControlFlow::Continue(())
-        }
-    });
+        });
     if flow.is_continue() {
         let _ = (packer.send)(packer.unit);
     }

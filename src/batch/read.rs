@@ -23,7 +23,7 @@ pub(super) type Each<'e> =
     &'e mut dyn FnMut(Place<'_>, Result<GameText<'_>, Failure>) -> ControlFlow<()>;
 
 impl<'a> Place<'a> {
-    pub(super) fn whole_file(path: &'a Path) -> Place<'a> {
+    pub fn whole_file(path: &'a Path) -> Place<'a> {
         Place { path, game: None, origin: Location::START, is_only_game: true }
     }
 }

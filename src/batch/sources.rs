@@ -34,19 +34,24 @@ pub(super) enum Source {
 
 type Visit<'v> = &'v mut dyn FnMut(Source) -> ControlFlow<()>;
 
-pub(super) fn visit(inputs: &[Input], each: Visit<'_>) -> ControlFlow<()> {
+pub(super) fn visit(inputs: &[Input], skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
     inputs.iter().try_for_each(|input| match input {
         Input::Path(path) if path == Path::new("-") => each(Source::Stdin),
-        Input::Path(path) => visit_path(path.clone(), each),
+        Input::Path(path) => visit_path(path.clone(), skipped, each),
         Input::List(list, separator) => {
-            visit_list(list, *separator, each).unwrap_or_else(|error| {
+            visit_list(list, *separator, skipped, each).unwrap_or_else(|error| {
                 each(Source::Failed(list.clone(), Failure::unreadable(&error)))
             })
         }
     })
 }
 
-fn visit_list(list: &Path, separator: u8, each: Visit<'_>) -> io::Result<ControlFlow<()>> {
+fn visit_list(
+    list: &Path,
+    separator: u8,
+    skipped: Option<&Path>,
+    each: Visit<'_>,
+) -> io::Result<ControlFlow<()>> {
     let reader: Box<dyn BufRead> = match list == Path::new("-") {
         true => Box::new(io::stdin().lock()),
         false => Box::new(BufReader::new(File::open(list)?)),
@@ -55,7 +60,7 @@ fn visit_list(list: &Path, separator: u8, each: Visit<'_>) -> io::Result<Control
         let line = line?;
         let line = line.strip_prefix(b"\xEF\xBB\xBF").filter(|_| index == 0).unwrap_or(&line);
         let line = line.strip_suffix(b"\r").filter(|_| separator == b'\n').unwrap_or(line);
-        if !line.is_empty() && visit_path(path_from_bytes(line), each).is_break() {
+        if !line.is_empty() && visit_path(path_from_bytes(line), skipped, each).is_break() {
             return Ok(ControlFlow::Break(()));
         }
     }
@@ -69,9 +74,9 @@ pub(super) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
-fn visit_path(path: PathBuf, each: Visit<'_>) -> ControlFlow<()> {
+fn visit_path(path: PathBuf, skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
     match fs::metadata(&path) {
-        Ok(metadata) if metadata.is_dir() => visit_directory(&path, each),
+        Ok(metadata) if metadata.is_dir() => visit_directory(&path, skipped, each),
         Ok(metadata) => each(Source::File { path, likely_small: is_small(&metadata) }),
         Err(_) => each(Source::File { path, likely_small: false }),
     }
@@ -82,12 +87,18 @@ pub(super) fn is_small(metadata: &fs::Metadata) -> bool {
     metadata.is_file() && metadata.len() <= 32 << 10
 }
 
-fn visit_directory(directory: &Path, each: Visit<'_>) -> ControlFlow<()> {
+fn visit_directory(directory: &Path, skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
     // Siblings share their prefix, so whole paths sort as names do, and are cheaper to get.
     let walk = WalkDir::new(directory)
         .follow_links(true)
         .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    for entry in walk {
+    let is_output = |entry: &walkdir::DirEntry| {
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        entry.depth() > 0
+            && entry.file_type().is_dir()
+            && skipped.is_some_and(|skipped| real(skipped) == real(entry.path()))
+    };
+    for entry in walk.into_iter().filter_entry(|entry| !is_output(entry)) {
         each(match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) if !has_known_extension(entry.path()) => Source::Skipped,
@@ -125,7 +136,7 @@ pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
         return None;
     }
     let mut total = 0;
-    let flow = visit(inputs, &mut |source| {
+    let flow = visit(inputs, None, &mut |source| {
         match source {
             Source::Stdin => return ControlFlow::Break(()),
             Source::File { path, .. } => {

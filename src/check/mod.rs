@@ -6,6 +6,7 @@ mod header;
 mod moves;
 mod opening;
 mod properties;
+mod results;
 mod syntax;
 mod values;
 
@@ -16,7 +17,7 @@ pub(crate) use moves::describe_violation;
 pub(crate) use syntax::FileHead;
 
 use crate::record::{Preferences, Record, Terms, Unplayable};
-use crate::rules::Referee;
+use crate::scoring::{Scored, Scorer};
 use crate::sgf::Tree;
 
 #[derive(Clone, Debug, Default)]
@@ -24,23 +25,26 @@ pub(crate) struct Options {
     pub preferences: Preferences,
     pub policy: Policy,
     pub main_line_only: bool,
+    /// Whether to count the game and compare its result.
+    pub results: bool,
 }
 
 /// What is known of a game that could be played through.
-pub(crate) struct Played<'a, 'p> {
-    pub record: Record<'a>,
+pub(crate) struct Played<'p> {
     pub terms: Terms<'p>,
     /// On the main line.
     pub first_illegal_move: Option<u32>,
+    /// If the result was checked.
+    pub scored: Option<Box<Scored>>,
 }
 
 /// Runs every check on one game, adding to `findings`.
-pub(crate) fn game<'a, 'p>(
-    tree: Tree<'a>,
+pub(crate) fn game<'p>(
+    tree: Tree<'_>,
     options: &'p Options,
-    referee: &mut Referee,
+    scorer: &mut Scorer,
     findings: &mut Findings<'_>,
-) -> Option<Played<'a, 'p>> {
+) -> Option<Played<'p>> {
     syntax::check(tree, findings);
     let record = match Record::read(tree) {
         Ok(record) => record,
@@ -58,8 +62,11 @@ pub(crate) fn game<'a, 'p>(
     properties::check(&record, nodes.end, findings);
     header::check(&record, &terms, findings);
     opening::check(&record, &terms, findings);
-    let first_illegal_move = moves::check(&record, &terms, nodes, referee, findings);
-    Some(Played { record, terms, first_illegal_move })
+    let first_illegal_move = moves::check(&record, &terms, nodes, &mut scorer.referee, findings);
+    let scored = options
+        .results
+        .then(|| results::check(&record, &terms, &options.preferences, scorer, findings));
+    Some(Played { terms, first_illegal_move, scored: scored.flatten().map(Box::new) })
 }
 
 /// Record text inside a message: short, and on one line.

@@ -2,11 +2,11 @@ use super::*;
 use crate::sgf::Outline;
 
 fn found(text: &str) -> Vec<Finding> {
-    let options = Options::default();
+    let options = Options { results: text.contains("TB[aa:bg]"), ..Options::default() };
     let mut outline = Outline::default();
     let mut findings = Findings::new(&options.policy);
     let tree = outline.parse(text.as_bytes(), None).unwrap();
-    game(tree, &options, &mut Referee::default(), &mut findings);
+    game(tree, &options, &mut Scorer::default(), &mut findings);
     findings.finish().0
 }
 

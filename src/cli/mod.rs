@@ -1,7 +1,9 @@
 //! The command line: arguments in, library calls, report out.
 
 mod commands;
+mod count_totals;
 mod counting;
+mod moment;
 mod options;
 mod output;
 mod progress;

@@ -84,7 +84,13 @@ impl Inputs {
         const MOST_JOBS: usize = 256;
         let jobs = global.jobs.or_else(|| std::thread::available_parallelism().ok());
         let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
-        Ok(batch::Settings { inputs, jobs, encoding: self.encoding, bytes_read: 0.into() })
+        Ok(batch::Settings {
+            inputs,
+            skipped_directory: None,
+            jobs,
+            encoding: self.encoding,
+            bytes_read: 0.into(),
+        })
     }
 }
 

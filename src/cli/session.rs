@@ -7,9 +7,11 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::options::{Format, Global, Inputs};
+use super::output::{self, Destination};
 use super::progress::Progress;
 use super::rows;
 use super::text::{game_name, path_name, plural, printable, say};
+use crate::batch::sink::{Piece, Sink, State, Target};
 use crate::batch::{self, Entry, Failure, FailureKind, Job, Place};
 use crate::record::Record;
 
@@ -36,6 +38,8 @@ impl From<FailureKind> for Status {
 pub struct Page<T> {
     pub out: String,
     pub err: String,
+    /// Records or pictures, which go where the task's destination says.
+    pub pieces: Vec<Piece>,
     pub totals: T,
     pub status: Status,
     games: u64,
@@ -55,6 +59,10 @@ pub trait Task: Sync {
     type Row: Serialize + Default;
 
     fn format(&self) -> Format;
+
+    fn destination(&self) -> Destination {
+        Destination::default()
+    }
 
     fn games_per_unit(&self) -> usize {
         128
@@ -137,6 +145,7 @@ impl<T: Task> Job for Paged<'_, T> {
 
     fn failure(&self, place: Place<'_>, failure: &Failure, page: &mut Self::Output) {
         page.failures += 1;
+        page.pieces.push(Piece { state: State::Missing, ..Piece::new(place, Vec::new()) });
         self.0.failure(place, failure, page);
     }
 }
@@ -158,18 +167,70 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<Status> {
     emit(text.as_ref(), Status::Fine).map(|()| Status::Fine)
 }
 
+/// Takes pieces to standard output or to their files.
+struct Courier {
+    sink: Option<Sink>,
+    /// How many more pieces the output can hold.
+    room: u64,
+}
+
+impl Courier {
+    fn new(destination: Destination, settings: &mut batch::Settings) -> Result<Courier> {
+        if let Some(Target::Directory(directory, _)) = &destination.target {
+            settings.skipped_directory = Some(directory.clone());
+        }
+        let room = if destination.holds_one && settings.skipped_directory.is_none() {
+            1
+        } else {
+            u64::MAX
+        };
+        let sink =
+            destination.target.map(|target| Sink::new(target, destination.force, &settings.inputs));
+        Ok(Courier {
+            sink: sink.transpose().map_err(|error| anyhow!(output::describe(&error)))?,
+            room,
+        })
+    }
+
+    fn deliver<T>(&mut self, page: &mut Page<T>, out: &mut Vec<u8>) -> Result<()> {
+        for piece in std::mem::take(&mut page.pieces) {
+            let room = self.room.checked_sub(u64::from(piece.state != State::Missing));
+            self.room = room.ok_or_else(|| anyhow!("a file of this kind holds one picture; --out-dir writes them all, and --game picks one"))?;
+            match &mut self.sink {
+                Some(sink) => {
+                    for error in sink.add(piece) {
+                        say!(page.err, "sgfkit: {}", output::describe(&error));
+                        page.raise(Status::Trouble);
+                    }
+                }
+                None => out.extend(piece.bytes),
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the number of files written.
+    fn finish(self) -> Result<u64> {
+        let Some(mut sink) = self.sink else { return Ok(0) };
+        sink.close().map_err(|error| anyhow!(output::describe(&error)))?;
+        Ok(sink.files_written)
+    }
+}
+
 pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status> {
-    let settings = inputs.settings(global)?;
+    let mut settings = inputs.settings(global)?;
+    let mut courier = Courier::new(task.destination(), &mut settings)?;
     let mut progress = Progress::new(&settings, global.quiet);
     let mut whole = Page::<T::Totals>::default();
     let on_terminal = io::stdout().is_terminal();
     let mut written = Ok(());
     emit(task.header().as_bytes(), Status::Fine)?;
-    let skipped = batch::run(&settings, &Paged(task), |page| {
+    let skipped = batch::run(&settings, &Paged(task), |mut page| {
+        let mut out = std::mem::take(&mut page.out).into_bytes();
+        let delivered = courier.deliver(&mut page, &mut out);
         whole.raise(page.status);
         whole.games += page.games;
         whole.failures += page.failures;
-        let mut out = page.out.into_bytes();
         task.absorb(&mut whole.totals, page.totals, &mut out);
         let print = || {
             let written = emit(&out, whole.status);
@@ -177,14 +238,16 @@ pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status
             written
         };
         let reaches_terminal = !page.err.is_empty() || (on_terminal && !out.is_empty());
-        written = if reaches_terminal { progress.suspend(print) } else { print() };
+        written = delivered.and(if reaches_terminal { progress.suspend(print) } else { print() });
         progress.update(whole.games);
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     drop(progress);
     written?;
+    let files = courier.finish()?;
     let mut out = Vec::new();
-    let remarks = task.finish(whole.totals, &mut out);
+    let mut remarks = task.finish(whole.totals, &mut out);
+    remarks.extend((files > 1).then(|| plural(files, "file") + " written"));
     emit(&out, whole.status)?;
 
     let mut counts = vec![plural(whole.games, "game")];

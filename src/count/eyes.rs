@@ -24,7 +24,7 @@ pub(super) fn potential(space: &[Point], dead: &Grid<bool>) -> usize {
 }
 
 /// The shape of a false eye: the enemy holds two diagonals, or one at the edge.
-fn is_cut_diagonally(living: &Position, point: Point, color: Color) -> bool {
+pub(crate) fn is_cut_diagonally(living: &Position, point: Point, color: Color) -> bool {
     let diagonals = living.size().diagonals(point);
     let held = diagonals.clone().filter(|&corner| living[corner] == Some(color.opponent())).count();
     held >= if diagonals.count() == 4 { 2 } else { 1 }

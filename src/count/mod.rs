@@ -7,6 +7,7 @@ mod lifting;
 mod survey;
 mod total;
 
+pub(crate) use eyes::is_cut_diagonally;
 pub(crate) use survey::{Survey, Verdict};
 pub(crate) use total::{Count, Ending, Item};
 

@@ -43,7 +43,7 @@ struct Group {
 }
 
 impl Survey {
-    pub fn of(position: &Position, dead_stones: &[Point]) -> Survey {
+    pub fn of(position: &Position, dead_stones: &[Point], claims: &[(Point, Color)]) -> Survey {
         let size = position.size();
         let mut dead = Grid::filled(size, false);
         let mut living = position.clone();
@@ -70,6 +70,11 @@ impl Survey {
         }
         let mut survey = Survey { map, dead };
         survey.mark_seki(&living);
+        for &(point, owner) in claims {
+            if survey.map[point] == Verdict::Neutral {
+                survey.map[point] = Verdict::Territory(owner);
+            }
+        }
         survey
     }
 

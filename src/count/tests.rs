@@ -4,7 +4,7 @@ use crate::board::{Color, Position};
 /// The verdicts as a diagram: `b` `w` territory, `s` an eye in seki, `x` `o` stones in seki.
 fn surveyed(diagram: &str) -> String {
     let (position, dead) = Position::from_diagram(diagram);
-    let survey = Survey::of(&position, &dead);
+    let survey = Survey::of(&position, &dead, &[]);
     let size = position.size();
     let symbols = size.points().map(|point| match survey.map[point] {
         Verdict::Stone(Color::Black) => 'X',

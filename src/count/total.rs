@@ -9,8 +9,39 @@ use crate::rules::{Compensation, Counting, Points, Rules, Tally};
 pub(crate) struct Ending {
     pub position: Position,
     pub dead: Vec<Point>,
+    /// On an unfinished board, the open points that each player would probably get.
+    pub claims: Vec<(Point, Color)>,
     pub tally: Tally,
     pub handicap: u32,
+}
+
+impl Ending {
+    /// The ending after some more moves, which must be legal. `None` is a pass.
+    pub fn continued(&self, moves: &[(Color, Option<Point>)], dead: Vec<Point>) -> Ending {
+        let mut ending = Ending { dead, ..self.clone() };
+        let Ending { position, tally, .. } = &mut ending;
+        for &(color, point) in moves {
+            tally.last_mover = Some(color);
+            let Some(point) = point else {
+                tally.passes[color] += 1;
+                continue;
+            };
+            tally.played[color] += 1;
+            position[point] = Some(color);
+            for next in position.size().neighbors(point) {
+                let chain = if position[next] == Some(color.opponent()) {
+                    position.chain(next)
+                } else {
+                    continue;
+                };
+                if position.liberties(&chain).is_empty() {
+                    tally.prisoners[color] += chain.len() as i32;
+                    chain.into_iter().for_each(|stone| position[stone] = None);
+                }
+            }
+        }
+        ending
+    }
 }
 
 /// A line of the breakdown.
@@ -64,8 +95,11 @@ pub(crate) struct Count {
 impl Count {
     pub fn of(ending: &Ending, rules: &Rules, komi: Points) -> Count {
         let size = ending.position.size();
-        let survey =
-            Survey::of(&ending.position, if rules.remove_dead { &ending.dead } else { &[] });
+        let survey = Survey::of(
+            &ending.position,
+            if rules.remove_dead { &ending.dead } else { &[] },
+            &ending.claims,
+        );
         // Where a move inside one's own walls costs nothing, a point yet to be filled is still a point.
         let counts_false_eyes = rules.counting == Counting::Area || rules.pass_stones;
         let mut owners = Grid::from_fn(size, |point| match survey.map[point] {

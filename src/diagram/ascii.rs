@@ -13,6 +13,7 @@ fn symbol(figure: &Figure, point: Point) -> char {
         (Some(color), Some(Mark::Dead)) => by_color(color, 'x', 'o'),
         (Some(color), Some(Mark::Seki)) => by_color(color, '#', '@'),
         (None, Some(Mark::Seki)) => 's',
+        (_, Some(Mark::Label(text))) => text.chars().next().unwrap_or('?'),
         (Some(color), _) => by_color(color, 'X', 'O'),
         (None, _) if figure.stones.size().is_star_point(point) => '+',
         (None, _) => '.',

@@ -1,5 +1,6 @@
 use crate::board::{Color, Grid, Point, Position};
 use crate::count::{Count, Verdict};
+use crate::scoring::inspection::{Inspection, Life};
 use crate::sgf::value::Rectangle;
 
 /// What is drawn on a point, over its stone if it has one.
@@ -8,6 +9,7 @@ pub(crate) enum Mark {
     Territory(Color),
     Dead,
     Seki,
+    Label(String),
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +47,18 @@ impl Figure {
         let ((left, right), (top, bottom)) =
             (window(centre.x(), size.width()), window(centre.y(), size.height()));
         self.view = Rectangle::spanning(Point::new(left, top), Point::new(right, bottom));
+    }
+
+    pub fn overlay_life(&mut self, found: &Inspection) {
+        for group in &found.groups {
+            let mark = match group.life {
+                Life::Dead => Mark::Dead,
+                Life::Seki => Mark::Seki,
+                Life::Unsettled => Mark::Label("?".to_owned()),
+                Life::Alive | Life::UnconditionallyAlive => continue,
+            };
+            group.stones.iter().for_each(|&stone| self.marks[stone] = Some(mark.clone()));
+        }
     }
 
     pub fn overlay_count(&mut self, count: &Count) {

@@ -108,6 +108,15 @@ impl Outcome {
         winner.map_or(Outcome::Draw, |winner| Outcome::Win(winner, WonBy::Points(margin.abs())))
     }
 
+    pub fn winner(self) -> Option<Color> {
+        if let Outcome::Win(winner, _) = self { Some(winner) } else { None }
+    }
+
+    /// Whether the game ended without a count, by resignation, time or forfeit.
+    pub fn is_early_win(self) -> bool {
+        matches!(self, Outcome::Win(_, WonBy::Resignation | WonBy::Time | WonBy::Forfeit))
+    }
+
     /// Black minus White, if the game was counted.
     pub fn margin(self) -> Option<Points> {
         match self {

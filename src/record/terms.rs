@@ -61,6 +61,13 @@ pub(crate) struct Terms<'p> {
 }
 
 impl Preferences {
+    /// The rule set that the players used, whichever one is now asked for.
+    pub fn played_under(&self, record: &Record<'_>) -> Rules {
+        let own =
+            Preferences { default_rules: self.default_rules.clone(), ..Preferences::default() };
+        own.terms(record).rules.into_owned()
+    }
+
     pub fn terms(&self, record: &Record<'_>) -> Terms<'_> {
         let written = record.komi();
         let (mut rules, rules_basis) = match (&self.rules, &self.default_rules) {

@@ -121,6 +121,18 @@ impl Referee {
         (turn.deed == Deed::Stone).then_some((turn.color, turn.point))
     }
 
+    /// The point on which the next player may not take back a ko at once.
+    pub fn ko_point(&self) -> Option<Point> {
+        let ([taken], Some((color, played))) =
+            (self.changes_since(1), self.stone_of_move(self.moves))
+        else {
+            return None;
+        };
+        let mut others = self.board.size().neighbors(played).filter(|&next| next != taken.point);
+        (taken.captured && others.all(|next| self.board.get(next) == Some(color.opponent())))
+            .then_some(taken.point)
+    }
+
     pub fn position_before_last_turn(&self) -> Position {
         let mut position = self.board.position();
         for (point, before) in self.undoing() {

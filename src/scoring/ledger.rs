@@ -14,6 +14,7 @@ pub(crate) enum Cause {
     Compensation,
     SetupStones,
     StonesPlayed,
+    Finishing,
     PassStones,
     Prisoners,
     StonesOnBoard,
@@ -33,6 +34,7 @@ impl Cause {
             Cause::Compensation => "handicap_compensation",
             Cause::SetupStones => "setup_stones",
             Cause::StonesPlayed => "stones_played",
+            Cause::Finishing => "finishing_moves",
             Cause::PassStones => "pass_stones",
             Cause::Prisoners => "prisoners",
             Cause::StonesOnBoard => "stones_on_the_board",
@@ -91,6 +93,14 @@ impl Account {
             Counting::Lifted => {}
         }
         Account { count, counting: rules.counting, amounts }
+    }
+
+    /// The account of `stood`, carried on to the ending after the finishing moves.
+    pub fn finished(stood: &Ending, finished: &Ending, rules: &Rules, komi: Points) -> Account {
+        let mut account = Account::of(stood, rules, komi);
+        let count = Count::of(finished, rules, komi);
+        account.amounts.push((Cause::Finishing, count.margin - account.count.margin));
+        Account { count, ..account }
     }
 
     /// The terms that take `base`'s margin to this one's. Positive terms favour Black.
@@ -169,7 +179,7 @@ mod tests {
             .filter(|&index| is_dead(index))
             .flat_map(|index| chains[index].clone())
             .collect();
-        Ending { position, dead, tally: referee.tally(), handicap }
+        Ending { position, dead, claims: Vec::new(), tally: referee.tally(), handicap }
     }
 
     proptest! {

@@ -1,6 +1,6 @@
 //! Writes SGF. Every node, property and value comes out in its order, byte for byte.
 
-use super::{NodeId, Tree};
+use super::{NodeId, Property, Tree};
 use crate::board::{Point, Size};
 
 /// A new line starts at the first node past this column.
@@ -33,6 +33,12 @@ impl NodeWriter<'_> {
             }
             self.out.push(b']');
         }
+    }
+
+    /// Writes a property as it was read, in its own charset.
+    pub fn copy(&mut self, tree: Tree<'_>, property: &Property<'_>) {
+        let values = property.raw_values().map(|raw| tree.charset().escaped_bytewise(raw));
+        self.raw(&String::from_utf8_lossy(property.name_as_written()), values);
     }
 
     /// The root properties that start a new record.
@@ -94,9 +100,6 @@ pub(crate) fn nodes(
 pub(crate) fn tree(tree: Tree<'_>, out: &mut Vec<u8>) {
     let parents: Vec<NodeId> = tree.nodes().iter().map(|node| node.parent).collect();
     nodes(&parents, out, |node, writer| {
-        for property in tree.properties(node) {
-            let values = property.raw_values().map(|raw| tree.charset().escaped_bytewise(raw));
-            writer.raw(&String::from_utf8_lossy(property.name_as_written()), values);
-        }
+        tree.properties(node).for_each(|property| writer.copy(tree, &property));
     });
 }

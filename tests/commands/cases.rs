@@ -46,6 +46,21 @@ fn margins() {
 }
 
 #[test]
+fn dead_stones() {
+    for (path, wanted) in cases("rules").into_iter().filter(|case| !case.1["dead"].is_null()) {
+        let found = row("", &["score", &path, "--rules", "japanese", "--finish", "never"]);
+        let sorted = |list: &Value| {
+            list.as_array()
+                .unwrap()
+                .iter()
+                .map(Value::to_string)
+                .collect::<std::collections::BTreeSet<_>>()
+        };
+        assert_eq!(sorted(&found["dead"]), sorted(&wanted["dead"]), "{path}");
+    }
+}
+
+#[test]
 fn dialects() {
     for (path, wanted) in cases("dialects") {
         let mut games = run(&["info", &path, "--format", "jsonl"]).rows();

@@ -2,8 +2,10 @@
 
 mod cases;
 mod diff;
+mod engine;
 mod info;
 mod inputs;
+mod inspect;
 mod new;
 mod render;
 mod rules;

@@ -3,6 +3,7 @@
 mod diff;
 mod explain;
 mod info;
+mod inspect;
 mod new;
 mod render;
 mod rules;
@@ -25,6 +26,8 @@ pub(super) enum Command {
     Diff(diff::Args),
     /// Print the facts of each game
     Info(info::Args),
+    /// Show the chains, liberties, eyes and life of one position
+    Inspect(inspect::Args),
     /// Draw a position
     Render(render::Args),
     /// Compare the rule sets, or print one as a file
@@ -44,6 +47,7 @@ impl Command {
             Command::Rules(args) => rules::run(&args),
             Command::New(args) => new::run(&args),
             Command::Info(args) => info::run(&args, global),
+            Command::Inspect(args) => inspect::run(&args, global),
             Command::Render(args) => render::run(&args, global),
             Command::Explain(args) => explain::run(&args, global),
         }

@@ -2,12 +2,12 @@ use anyhow::Result;
 
 use crate::batch::Entry;
 use crate::board::Color;
+use crate::cli::moment::Moment;
 use crate::cli::options::{Format, Global, Inputs};
 use crate::cli::session::{self, Page, Status, Task};
-use crate::cli::text::{game_name, plural, say};
+use crate::cli::text::{game_name, say};
 use crate::diagram::{Figure, ascii};
-use crate::replay;
-use crate::rules::{JAPANESE, Referee};
+use crate::rules::Referee;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -15,12 +15,8 @@ Examples:
   sgfkit render game.sgf
   sgfkit render game.sgf --move 127")]
 pub(crate) struct Args {
-    /// Draw the position after this move; 0 is the start [default: the last]
-    #[arg(long = "move", value_name = "N")]
-    move_number: Option<u32>,
-    /// Follow this line, numbered as in findings; 0 is the main line
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    variation: u32,
+    #[command(flatten)]
+    moment: Moment,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -44,19 +40,10 @@ impl Task for Args {
 
     fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<()>) {
         let Some(record) = self.record(entry, page) else { return };
-        let Some(line) = record.tree.line(self.variation) else {
-            let last = record.tree.line_ends().count() - 1;
-            let reason = format!("there is no variation {}; the last is {last}", self.variation);
-            return self.refuse(entry.place, &reason, Status::Trouble, page);
-        };
-        // The stones fall the same way under every rule set.
-        replay::play_until(&record, &JAPANESE, referee, line, self.move_number.unwrap_or(u32::MAX));
-        let moves = referee.moves();
-        if let Some(wanted) = self.move_number.filter(|&wanted| wanted > moves) {
-            let reason =
-                format!("there is no move {wanted}; the game has {}", plural(moves.into(), "move"));
+        if let Err(reason) = self.moment.reach(&record, referee) {
             return self.refuse(entry.place, &reason, Status::Trouble, page);
         }
+        let moves = referee.moves();
         let last = referee.stone_of_move(moves);
         let mut figure = Figure::of(referee.board().position());
         figure.last_move = last.map(|(_, point)| point);

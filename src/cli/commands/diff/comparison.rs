@@ -9,16 +9,19 @@ use crate::cli::options::Format;
 use crate::cli::text::{printable, say, table};
 use crate::diagram::{Figure, ascii};
 use crate::record::{Action, Outcome, Record, Terms};
-use crate::rules::Points;
-use crate::scoring::Judgment;
+use crate::rules::{Counting, Points};
 use crate::scoring::ledger::{Account, Cause};
 use crate::scoring::legality::{Legality, Offence};
+use crate::scoring::{Confidence, Doubt, Judgment};
 
 pub struct Comparison<'a> {
     record: &'a Record<'a>,
     terms: &'a [Terms<'a>],
     pub legality: Legality,
-    pub judgment: Judgment,
+    /// Absent if the game is not counted.
+    judgment: Option<Judgment>,
+    /// The least sure of the rule sets, with its doubts and its margin.
+    confidence: (Confidence, Vec<Doubt>, Points),
     /// One for each rule set, or none if the game is not counted.
     pub accounts: Vec<Account>,
 }
@@ -28,17 +31,39 @@ impl<'a> Comparison<'a> {
         record: &'a Record<'a>,
         terms: &'a [Terms<'a>],
         legality: Legality,
-        judgment: Judgment,
+        judgment: Option<Judgment>,
     ) -> Self {
-        let accounts = terms
-            .iter()
-            .map(|terms| Account::of(&judgment.ending, &terms.rules, terms.komi))
-            .collect();
-        Comparison { record, terms, legality, judgment, accounts }
+        let (mut accounts, mut confidence) = (Vec::new(), None);
+        for (judgment, Terms { rules, komi, .. }) in
+            judgment.iter().flat_map(|judgment| terms.iter().map(move |terms| (judgment, terms)))
+        {
+            let is_finished_for_all =
+                terms.iter().all(|terms| judgment.finished(&terms.rules).is_some());
+            let account = match judgment.finished(rules).filter(|_| !is_finished_for_all) {
+                Some(finished) => Account::finished(&judgment.stood, finished, rules, *komi),
+                None => Account::of(judgment.ending(rules), rules, *komi),
+            };
+            let (level, doubts) = judgment.confidence(rules);
+            if confidence.as_ref().is_none_or(|least: &(Confidence, _, _)| level > least.0) {
+                confidence = Some((level, doubts, account.count.margin));
+            }
+            accounts.push(account);
+        }
+        let confidence = confidence.unwrap_or((Confidence::Unfinished, Vec::new(), Points::ZERO));
+        Comparison { record, terms, legality, judgment, confidence, accounts }
+    }
+
+    /// Whether the count decides who won. A resigned game keeps its winner under any rules.
+    pub fn has_counted_winner(&self) -> bool {
+        !self.record.outcome().is_some_and(Outcome::is_early_win)
     }
 
     pub fn winner_differs(&self) -> bool {
-        self.accounts.iter().any(|account| account.count.winner != self.accounts[0].count.winner)
+        self.has_counted_winner()
+            && self
+                .accounts
+                .iter()
+                .any(|account| account.count.winner != self.accounts[0].count.winner)
     }
 
     pub fn margin_differs(&self) -> bool {
@@ -62,8 +87,12 @@ impl<'a> Comparison<'a> {
 
     pub fn text(&self, with_boards: bool) -> String {
         let recorded = self.record.outcome().map(|outcome| format!("; recorded {outcome}"));
-        let mut text =
-            format!("{}{}\n", confidence_text(&self.judgment), recorded.unwrap_or_default());
+        let (confidence, doubts, margin) = &self.confidence;
+        let state = match self.judgment {
+            Some(_) => confidence_text(self.record.size, *confidence, doubts, *margin),
+            None => "not counted without --estimate".to_owned(),
+        };
+        let mut text = format!("{state}{}\n", recorded.unwrap_or_default());
         self.write_legality(&mut text);
         let Some(base) = self.accounts.first() else { return text };
         let komi_basis = self.terms[0].komi_basis.word();
@@ -79,11 +108,12 @@ impl<'a> Comparison<'a> {
             if set > 0 {
                 let causes: Vec<_> =
                     account.against(base).into_iter().map(|term| self.term_text(term)).collect();
-                let flip = if account.count.winner == base.count.winner {
-                    ""
-                } else {
-                    "; the winner changes"
-                };
+                let flip =
+                    if account.count.winner == base.count.winner || !self.has_counted_winner() {
+                        ""
+                    } else {
+                        "; the winner changes"
+                    };
                 line.extend([
                     signed(account.count.margin - base.count.margin),
                     causes.join(", ") + flip,
@@ -128,11 +158,16 @@ impl<'a> Comparison<'a> {
     }
 
     fn term_text(&self, (cause, points): (Cause, Points)) -> String {
-        let tally = &self.judgment.ending.tally;
         match cause {
             Cause::TieRule => "the tie rule".to_owned(),
             Cause::StonesPlayed => {
-                let more = if tally.played.lead() > 0 { Color::Black } else { Color::White };
+                let more = if (points > Points::ZERO)
+                    == (self.terms[0].rules.counting == Counting::Territory)
+                {
+                    Color::Black
+                } else {
+                    Color::White
+                };
                 format!("{} {more} played more stones", signed(points))
             }
             _ => format!("{} {}", signed(points), cause.key().replace('_', " ")),
@@ -140,10 +175,10 @@ impl<'a> Comparison<'a> {
     }
 
     fn write_boards(&self, text: &mut String) {
-        let base = &self.accounts[0];
+        let (Some(judgment), Some(base)) = (&self.judgment, self.accounts.first()) else { return };
         let mut drawn = false;
         for (set, account) in self.accounts.iter().enumerate() {
-            let mut figure = Figure::of(self.judgment.ending.position.clone());
+            let mut figure = Figure::of(judgment.ending(&self.terms[set].rules).position.clone());
             figure.overlay_count(&account.count);
             figure.highlights = account.points_unlike(base);
             if !figure.highlights.is_empty() {
@@ -171,6 +206,10 @@ impl<'a> Comparison<'a> {
             let terms = account.against(&self.accounts[0]).into_iter();
             terms.map(|(cause, points)| json!({"term": cause.key(), "points": points})).collect()
         };
+        let counted = account
+            .filter(|_| self.has_counted_winner())
+            .map(|account| Outcome::of_count(account.count.margin, account.count.winner));
+        let result = counted.or(self.record.outcome());
         json!({
             "rules": terms.rules.name(),
             "komi": terms.komi,
@@ -179,8 +218,8 @@ impl<'a> Comparison<'a> {
             "first_illegal_move": first_illegal.map(|offence| offence.number),
             "reason": first_illegal.map(|offence| describe_violation(offence.violation)),
             "margin": account.map(|account| account.count.margin),
-            "winner": account.map(|account| winner_key(account.count.winner)),
-            "result": account.map(|account| Outcome::of_count(account.count.margin, account.count.winner).to_string()),
+            "winner": result.map(|result| winner_key(result.winner())),
+            "result": result.map(|result| result.to_string()),
             "shift": account.map(|account| account.count.margin - self.accounts[0].count.margin),
             "terms": account.map(causes),
         })
@@ -206,9 +245,9 @@ pub fn row(
         "margin_differs": comparison.map(Comparison::margin_differs),
         "disputed_move": disputed.map(|offence| offence.number),
         "disputed_reason": disputed.map(|offence| describe_violation(offence.violation)),
-        "confidence": comparison.map(|c| c.judgment.confidence),
+        "confidence": comparison.map(|c| c.confidence.0),
         "recorded": comparison.and_then(|c| c.record.outcome()).map(|outcome| outcome.to_string()),
-        "dead": comparison.map(|c| c.record.size.vertices(&c.judgment.ending.dead)),
+        "dead": comparison.and_then(|c| Some(c.record.size.vertices(&c.judgment.as_ref()?.stood.dead))),
     }));
     if format == Format::Jsonl {
         row.insert("results".to_owned(), json!(results));

@@ -134,8 +134,16 @@ impl Task for Diff<'_> {
         if self.args.only == [Aspect::Legality] && legality.first_disputed().is_none() {
             return;
         }
-        let judgment = match scorer.judge(&record, &self.args.defaults.preferences(), &self.options)
-        {
+        let played_under = self.args.defaults.preferences().played_under(&record);
+        let judge = || {
+            scorer.judge(
+                &record,
+                &played_under,
+                terms.iter().map(|terms| &*terms.rules),
+                &self.options,
+            )
+        };
+        let judgment = match self.options.counts(&record).then(judge).transpose() {
             Ok(judgment) => judgment,
             Err(error) => {
                 return self.refuse(entry.place, &error.to_string(), Status::Trouble, page);

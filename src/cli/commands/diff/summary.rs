@@ -55,7 +55,7 @@ impl Summary {
         self.counted += 1;
         for (set, account) in comparison.accounts.iter().enumerate().skip(1) {
             *self.shifts.entry((set, account.count.margin - base.margin)).or_default() += 1;
-            if account.count.winner != base.winner {
+            if account.count.winner != base.winner && comparison.has_counted_winner() {
                 *self.flips.entry((set, base.winner, account.count.winner)).or_default() += 1;
             }
         }

@@ -14,7 +14,7 @@ use crate::cli::session::{self, Page, Status, Task};
 use crate::cli::text::{Paint, game_name, path_name, plural, printable, say};
 use crate::cli::{rows, snippet};
 use crate::record::Basis;
-use crate::rules::Referee;
+use crate::scoring::Scorer;
 use crate::sgf::Location;
 use totals::Totals;
 
@@ -28,6 +28,9 @@ pub struct Args {
     /// Check only the main line, not the variations
     #[arg(long)]
     main_line: bool,
+    /// Also count each game, and compare the count with RE
+    #[arg(long)]
+    results: bool,
     /// Treat warnings as errors, and show the quirks
     #[arg(long)]
     strict: bool,
@@ -132,6 +135,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         preferences: args.rules.preferences(),
         policy,
         main_line_only: args.main_line,
+        results: args.results,
     };
     session::run(&Validate { args, options, paint: global.paint() }, &args.inputs, global)
 }
@@ -150,7 +154,7 @@ impl Validate<'_> {
 }
 
 impl Task for Validate<'_> {
-    type Scratch = Referee;
+    type Scratch = Scorer;
     type Totals = Totals;
     type Row = Row;
 
@@ -158,12 +162,19 @@ impl Task for Validate<'_> {
         if self.reports_games() { self.args.report.format } else { Format::Text }
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<Totals>) {
+    fn games_per_unit(&self) -> usize {
+        if self.args.results { 8 } else { 128 }
+    }
+
+    fn game(&self, entry: &Entry<'_>, scorer: &mut Scorer, page: &mut Page<Totals>) {
         let (place, tree) = (entry.place, entry.tree);
         let mut findings = Findings::new(&self.options.policy);
-        let played = check::game(tree, &self.options, referee, &mut findings);
+        let played = check::game(tree, &self.options, scorer, &mut findings);
         if let Some((first, number)) = entry.first_game.zip(place.game) {
             first.check(tree, number, &mut findings);
+        }
+        if let Some(scored) = played.as_ref().and_then(|played| played.scored.as_deref()) {
+            page.totals.results.add(Some(scored));
         }
         let ok = !findings.has_errors();
         page.raise(if ok { Status::Fine } else { Status::Negative });
@@ -259,7 +270,9 @@ impl Task for Validate<'_> {
         if self.args.summary {
             out.extend(totals.by_code(self.args.report.format).bytes());
         }
-        totals.remarks(self.options.policy.hide_quirks && self.reports_games())
+        let mut remarks = totals.remarks(self.options.policy.hide_quirks && self.reports_games());
+        remarks.extend(totals.results.remarks(self.args.results));
+        remarks
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::check::{Code, Severity};
+use crate::cli::count_totals::CountTotals;
 use crate::cli::options::Format;
 use crate::cli::rows;
 use crate::cli::text::{grouped, plural, table};
@@ -15,6 +16,7 @@ pub struct Totals {
     /// Findings, and the games that have them.
     counts: BTreeMap<(Code, Severity), (u64, u64)>,
     with_errors: u64,
+    pub results: CountTotals,
     /// Files not yet listed, and whether each is free of errors.
     pub files: Vec<(PathBuf, bool)>,
 }
@@ -56,6 +58,7 @@ impl Totals {
         page.counts.into_iter().for_each(|(key, count)| self.add_count(key, count));
         page.files.into_iter().for_each(|(path, ok)| self.add_file(path, ok));
         self.with_errors += page.with_errors;
+        self.results.absorb(page.results);
     }
 
     pub fn by_code(&self, format: Format) -> String {

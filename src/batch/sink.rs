@@ -1,0 +1,268 @@
+//! Takes the records and pictures of a run, in order, to their files.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use super::write::AtomicFile;
+use super::{Input, Place, describe_io};
+
+/// Until a file is known to change, this much of it waits in memory.
+const WAITING_BYTES: usize = 1 << 20;
+
+/// What one game adds to the output.
+pub(crate) struct Piece {
+    pub source: PathBuf,
+    /// Goes after the file's name, where each game or part gets a file of its own.
+    pub suffix: String,
+    pub bytes: Vec<u8>,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum State {
+    Unchanged,
+    Changed,
+    /// A part of the source could not be read, so the source must not be replaced.
+    Missing,
+}
+
+impl Piece {
+    pub fn new(place: Place<'_>, bytes: Vec<u8>) -> Piece {
+        Piece { source: place.path.to_owned(), suffix: String::new(), bytes, state: State::Changed }
+    }
+
+    /// In a file of its own, numbered if its source holds several games.
+    pub fn apart(place: Place<'_>, part: Option<String>, bytes: Vec<u8>) -> Piece {
+        let game = place.game.filter(|_| !place.is_only_game).map(|game| format!("{game:04}"));
+        Piece {
+            suffix: game.into_iter().chain(part).map(|part| format!("-{part}")).collect(),
+            ..Piece::new(place, bytes)
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Target {
+    File(PathBuf),
+    /// Mirrors the input tree, with this extension.
+    Directory(PathBuf, &'static str),
+    InPlace,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot be written: {}", describe_io(.cause))]
+pub(crate) struct WriteError {
+    pub path: PathBuf,
+    cause: io::Error,
+}
+
+struct Open {
+    source: PathBuf,
+    suffix: String,
+    path: PathBuf,
+    waiting: Vec<u8>,
+    file: Option<AtomicFile>,
+    state: State,
+}
+
+pub(crate) struct Sink {
+    target: Target,
+    force: bool,
+    /// The paths that the user named, as written and as they really are.
+    roots: Vec<(PathBuf, PathBuf)>,
+    open: Option<Open>,
+    /// Hashes of the names given out so far.
+    taken: HashSet<u64>,
+    pub files_written: u64,
+}
+
+impl Sink {
+    /// A single output file is opened at once, so that a wrong name fails before the work starts.
+    pub fn new(target: Target, force: bool, inputs: &[Input]) -> Result<Sink, WriteError> {
+        let named = inputs.iter().map(|(Input::Path(path) | Input::List(path, _))| path);
+        let roots =
+            named.filter_map(|path| Some((path.clone(), fs::canonicalize(path).ok()?))).collect();
+        let mut sink = Sink {
+            target: target.clone(),
+            force,
+            roots,
+            open: None,
+            taken: HashSet::new(),
+            files_written: 0,
+        };
+        if let Target::File(path) = target {
+            let file = sink
+                .create(&path, Path::new(""))
+                .map_err(|cause| WriteError { path: path.clone(), cause })?;
+            let (source, suffix, waiting) = Default::default();
+            sink.open = Some(Open {
+                source,
+                suffix,
+                path,
+                waiting,
+                file: Some(file),
+                state: State::Unchanged,
+            });
+        }
+        Ok(sink)
+    }
+
+    /// Each failure concerns one output file, which is left as it was.
+    pub fn add(&mut self, piece: Piece) -> Vec<WriteError> {
+        let mut errors = Vec::new();
+        let is_one_file = matches!(self.target, Target::File(_));
+        if piece.state == State::Missing && !matches!(self.target, Target::InPlace) {
+            return errors;
+        }
+        if !is_one_file
+            && self
+                .open
+                .as_ref()
+                .is_none_or(|open| (&open.source, &open.suffix) != (&piece.source, &piece.suffix))
+        {
+            errors.extend(self.close().err());
+            let (path, Piece { source, suffix, .. }) = (self.path_for(&piece), &piece);
+            self.open = Some(Open {
+                source: source.clone(),
+                suffix: suffix.clone(),
+                path,
+                waiting: Vec::new(),
+                file: None,
+                state: State::Unchanged,
+            });
+        }
+        if let Some(mut open) = self.open.take() {
+            let is_copy = !matches!(self.target, Target::InPlace);
+            open.state = open.state.max(piece.state).max(if is_copy {
+                State::Changed
+            } else {
+                State::Unchanged
+            });
+            let is_source = is_one_file
+                && fs::canonicalize(&open.path).is_ok_and(|path| {
+                    fs::canonicalize(&piece.source).is_ok_and(|source| source == path)
+                });
+            let written = if is_source && open.state != State::Missing {
+                Err(is_input())
+            } else {
+                self.write(&mut open, &piece.bytes)
+            };
+            if let Err(cause) = written {
+                (open.state, open.file) = (State::Missing, None);
+                errors.push(WriteError { path: open.path.clone(), cause });
+            }
+            self.open = Some(open);
+        }
+        errors
+    }
+
+    fn write(&mut self, open: &mut Open, bytes: &[u8]) -> io::Result<()> {
+        if open.state == State::Missing {
+            return Ok(());
+        }
+        open.waiting.extend_from_slice(bytes);
+        if open.file.is_none()
+            && (open.state == State::Changed || open.waiting.len() > WAITING_BYTES)
+        {
+            open.file = Some(self.create(&open.path, &open.source)?);
+        }
+        if let Some(file) = &mut open.file {
+            file.write_all(&open.waiting)?;
+            open.waiting.clear();
+        }
+        Ok(())
+    }
+
+    /// Completes the file in hand.
+    pub fn close(&mut self) -> Result<(), WriteError> {
+        if let Some(Open { path, file: Some(file), state: State::Changed, .. }) = self.open.take() {
+            file.finish().map_err(|cause| WriteError { path, cause })?;
+            self.files_written += 1;
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, path: &Path, source: &Path) -> io::Result<AtomicFile> {
+        let Target::Directory(directory, _) = &self.target else {
+            return match self.target {
+                Target::InPlace if !source.is_file() => {
+                    Err(io::Error::other("only a plain file can be changed in place"))
+                }
+                Target::InPlace => AtomicFile::create(path, true),
+                _ if self.is_input(path, source, None) => Err(is_input()),
+                _ => AtomicFile::create(path, self.force),
+            };
+        };
+        let mut hasher = DefaultHasher::new();
+        path.hash(&mut hasher);
+        if !self.taken.insert(hasher.finish()) {
+            return Err(io::Error::other(format!(
+                "{} maps to it, and so did an earlier input",
+                source.display()
+            )));
+        }
+        if self.is_input(path, source, Some(directory)) {
+            return Err(is_input());
+        }
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        AtomicFile::create(path, self.force)
+    }
+
+    /// An output directory inside an input directory is not read.
+    fn is_input(&self, path: &Path, source: &Path, directory: Option<&Path>) -> bool {
+        let Ok(real) = fs::canonicalize(path) else { return false };
+        let output = directory.and_then(|directory| fs::canonicalize(directory).ok());
+        let reads = |root: &Path| {
+            let is_skipped =
+                output.as_ref().is_some_and(|output| output != root && output.starts_with(root));
+            real == root
+                || (real.starts_with(root)
+                    && super::sources::has_known_extension(&real)
+                    && !is_skipped)
+        };
+        self.roots.iter().any(|root| reads(&root.1))
+            || fs::canonicalize(source).is_ok_and(|source| source == real)
+    }
+
+    fn path_for(&self, piece: &Piece) -> PathBuf {
+        let Target::Directory(directory, extension) = &self.target else {
+            return piece.source.clone();
+        };
+        let within = |(root, _): &(PathBuf, PathBuf)| match piece.source.strip_prefix(root).ok()? {
+            rest if rest.as_os_str().is_empty() => piece.source.file_name().map(Path::new),
+            rest => Some(rest),
+        };
+        let relative = self.roots.iter().find_map(within).unwrap_or(&piece.source);
+        // Whatever an archive calls its members, they stay inside the directory.
+        let mut path = directory.clone();
+        let names = relative
+            .components()
+            .filter_map(|part| if let Component::Normal(name) = part { Some(name) } else { None });
+        path.extend(names.map(harmless));
+        if path == *directory || piece.source == Path::new("-") {
+            path = directory.join("stdin");
+        }
+        while super::sources::has_known_extension(&path) {
+            path.set_extension("");
+        }
+        let mut name = path.into_os_string();
+        name.push(format!("{}.{extension}", piece.suffix));
+        name.into()
+    }
+}
+
+fn is_input() -> io::Error {
+    io::Error::other("it is one of the inputs")
+}
+
+/// A name without control characters or anything that Windows takes for part of a path.
+fn harmless(name: &std::ffi::OsStr) -> OsString {
+    let is_harmful = |character: char| {
+        character.is_control() || character == '\\' || (cfg!(windows) && character == ':')
+    };
+    let text = name.to_string_lossy();
+    if text.contains(is_harmful) { text.replace(is_harmful, "_").into() } else { name.to_owned() }
+}

@@ -1,0 +1,37 @@
+//! Counts the game, and holds the count against `RE`.
+
+use super::{Code, Findings, Severity};
+use crate::record::{Preferences, Record, Terms};
+use crate::scoring::{Options, Scored, Scorer};
+use crate::sgf::Id;
+
+pub(super) fn check(
+    record: &Record<'_>,
+    terms: &Terms<'_>,
+    preferences: &Preferences,
+    scorer: &mut Scorer,
+    findings: &mut Findings<'_>,
+) -> Option<Scored> {
+    let (written, recorded) =
+        (record.info(Id::RE)?, record.outcome().filter(|_| record.counted_margin().is_some())?);
+    // Nothing can go wrong without named points or an engine.
+    let scored = Scored::of(record, terms, preferences, &Options::default(), scorer).ok()?;
+    if let Some(mismatch) = &scored.mismatch {
+        let severity = if mismatch.rests_on_assumption {
+            Severity::Note
+        } else {
+            Code::ResultMismatch.severity()
+        };
+        findings.add_as(Code::ResultMismatch, severity, written.span(), || {
+            let (rules, komi) = (terms.rules_basis.word(), terms.komi_basis.word());
+            let terms =
+                format!("{} rules ({rules}) with komi {} ({komi})", terms.rules.name(), terms.komi);
+            format!(
+                "the record says {recorded}, but the count is {} under {terms}{}",
+                scored.result,
+                mismatch.explanation()
+            )
+        });
+    }
+    Some(scored)
+}

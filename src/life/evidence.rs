@@ -1,0 +1,203 @@
+//! The facts by which the outcomes of a fight are weighed.
+
+use super::bits::Bits;
+use super::goban::{Cell, Goban};
+use super::model::{Facts, Question};
+use super::playout::Playouts;
+use super::reader::{Allowance, Reader};
+use super::regions::Regions;
+use crate::board::Color;
+
+/// The inputs of the net that describe one group, alive or dead.
+const GROUP_INPUTS: usize = 56;
+
+/// Chains that live or die together.
+#[derive(Clone, Copy)]
+pub(super) struct Group<const N: usize> {
+    pub stones: Bits<N>,
+    pub color: Color,
+    /// A bit for each playout.
+    pub lived: u128,
+    pub survival: f32,
+}
+
+pub(super) struct Evidence<'f, const N: usize> {
+    fight: &'f [Group<N>],
+    /// What holds of each group whatever the outcome.
+    constant: Vec<Facts>,
+    /// For each outcome. Bit `n` of its index says that group `n` is dead.
+    regions: Vec<Regions<N>>,
+}
+
+fn casualties<const N: usize>(fight: &[Group<N>], outcome: usize) -> Bits<N> {
+    let dead = fight.iter().enumerate().filter(|(index, _)| outcome >> index & 1 != 0);
+    dead.fold(Bits::EMPTY, |all, (_, group)| all | group.stones)
+}
+
+impl<'f, const N: usize> Evidence<'f, N> {
+    pub fn gather(
+        goban: &mut Goban<N>,
+        playouts: &Playouts<N>,
+        fight: &'f [Group<N>],
+        dead: Bits<N>,
+        passed: bool,
+    ) -> Self {
+        let elsewhere = dead - casualties(fight, usize::MAX);
+        let regions = (0..1 << fight.len())
+            .map(|outcome| Regions::of(goban, elsewhere | casualties(fight, outcome)))
+            .collect();
+        let constant = fight.iter().map(|group| describe(goban, playouts, group, passed)).collect();
+        Evidence { fight, constant, regions }
+    }
+
+    pub fn outcomes(&self) -> Vec<Bits<N>> {
+        (0..self.regions.len()).map(|outcome| casualties(self.fight, outcome)).collect()
+    }
+
+    pub fn question(&self, goban: &Goban<N>, playouts: &Playouts<N>) -> Question {
+        let mut question: Question =
+            (0..self.regions.len()).map(|outcome| vec![self.overall(outcome, playouts)]).collect();
+        for (index, group) in self.fight.iter().enumerate() {
+            for lives in (0..self.regions.len()).filter(|outcome| outcome >> index & 1 == 0) {
+                let dies = lives | 1 << index;
+                let mut facts = self.constant[index].clone();
+                compare(goban, group, &self.regions[lives], &self.regions[dies], &mut facts);
+                debug_assert!(facts.values.len() <= GROUP_INPUTS);
+                question[lives].push(facts.clone());
+                question[dies].push(Facts { first_input: GROUP_INPUTS, ..facts });
+            }
+        }
+        question
+    }
+
+    fn overall(&self, outcome: usize, playouts: &Playouts<N>) -> Facts {
+        let mut facts = Facts::starting_at(2 * GROUP_INPUTS);
+        let agrees = |(index, group): (usize, &Group<N>)| {
+            if outcome >> index & 1 == 0 { group.lived } else { !group.lived }
+        };
+        let seen = self
+            .fight
+            .iter()
+            .enumerate()
+            .map(agrees)
+            .fold(playouts.all(), |all, runs| all & runs)
+            .count_ones();
+        facts.share(seen as f32 / playouts.played as f32);
+        facts.amount(seen, 2);
+        let excess = |measure: &dyn Fn(&Regions<N>) -> usize| {
+            measure(&self.regions[outcome]) - self.regions.iter().map(measure).min().unwrap_or(0)
+        };
+        let (neutral, loose) =
+            (excess(&|regions| regions.neutral.len()), excess(&|regions| regions.loose.len()));
+        facts.amount(neutral, 4);
+        facts.amount(loose, 2);
+        facts.amount(loose, 15);
+        facts
+    }
+}
+
+fn describe<const N: usize>(
+    goban: &mut Goban<N>,
+    playouts: &Playouts<N>,
+    group: &Group<N>,
+    passed: bool,
+) -> Facts {
+    let Group { stones, color, lived, survival } = *group;
+    let mut facts = Facts::starting_at(0);
+    let share = |runs: u128| runs.count_ones() as f32 / playouts.played as f32;
+    facts.flag(passed);
+    facts.share(2.0 * survival - 1.0);
+    facts.amount(lived.count_ones(), 4);
+    facts.amount((playouts.all() & !lived).count_ones(), 4);
+    facts.share(2.0 * share(lived & playouts.started_by(color)));
+    facts.share(share(playouts.shared_liberties_in(&stones)));
+    facts.share(playouts.kept(&stones));
+    let liberties = goban.near(&stones) & goban.empty;
+    facts.share(playouts.hold(&liberties, color));
+    facts.amount(stones.len(), 2);
+    facts.amount(stones.len(), 12);
+    facts.amount(goban.chains_in(stones).count() - 1, 2);
+    facts.amount(liberties.len(), 4);
+    facts.amount(liberties.iter().filter(|&at| goban.is_eye(at, color)).count(), 1);
+    facts.amount(
+        liberties.iter().filter(|&at| goban.is_self_atari(at, color.opponent())).count(),
+        1,
+    );
+    facts.amount(liberties.iter().filter(|&at| goban.is_self_atari(at, color)).count(), 1);
+    facts.amount(
+        stones.iter().filter(|&at| goban.count(goban.around(at), Cell::Edge) > 0).count(),
+        2,
+    );
+    let rivals = goban.chains_near(&stones, color.opponent());
+    facts.share(rivals.map(|rival| share(playouts.lived_in(&rival.stones))).fold(1.0, f32::min));
+    let main =
+        goban.chains_in(stones).max_by_key(|chain| chain.size).map_or(stones, |chain| chain.stones);
+    let freedom = (goban.near(&main) & goban.empty).len();
+    facts.flag(freedom == 1);
+    facts.amount(freedom, 3);
+    let mut reader = Reader::new(goban, color.opponent(), main, Bits::EMPTY, 300);
+    let can_die = reader.attack(main, Allowance::quiet(2)).is_some();
+    facts.flag(can_die);
+    reader.budget = 600;
+    facts.flag(can_die && !reader.can_escape(main, Allowance::quiet(2)));
+    facts
+}
+
+/// What the board looks like around `group` if it lives, and if it dies.
+fn compare<const N: usize>(
+    goban: &Goban<N>,
+    group: &Group<N>,
+    lives: &Regions<N>,
+    dies: &Regions<N>,
+    facts: &mut Facts,
+) {
+    let (stones, color, enemy) = (group.stones, group.color, group.color.opponent());
+    let touched = goban.near(&stones);
+    let body = lives.body(goban, stones, color);
+    let links = goban.near(&body) & lives.neutral;
+    let linked = lives.body(goban, body | (goban.near(&links) & lives.living[color]), color);
+    let reach = linked
+        .flooded(&(lives.living[color] | lives.territory[color] | lives.neutral), goban.stride);
+    for part in [body, linked, reach] {
+        facts.share(lives.half_eyes(goban, part, color) as f32 / 6.0);
+        facts.amount((part & lives.territory[color]).len(), 5);
+    }
+    facts.amount(((body & lives.living[color]) - stones).len(), 5);
+    facts.amount((touched & lives.territory[color]).len(), 2);
+    facts.amount((touched & lives.neutral).len(), 2);
+    facts.amount((touched & lives.loose).len(), 2);
+    facts.amount((lives.neutral - dies.neutral).len(), 5);
+    facts.amount((lives.loose - dies.loose).len(), 2);
+    facts.amount((lives.loose - dies.loose).len(), 12);
+    facts.amount((dies.loose - lives.loose - stones).len(), 3);
+    facts.amount(((touched & goban.stones[enemy]) - lives.living[enemy]).len(), 2);
+    facts.flag(stones.meets(&dies.neutral));
+    facts.flag(stones.meets(&dies.territory[color]));
+    facts.amount(stones.flooded(&dies.territory[enemy], goban.stride).len() - stones.len(), 6);
+
+    let shared = goban.near(&(touched & lives.neutral));
+    let rivals = || goban.chains_in((touched | shared) & lives.living[enemy]);
+    facts.amount(rivals().map(|rival| rival.freedom).min().unwrap_or(9), 3);
+    let (mut unseen, mut poorest) = ((touched | shared) & lives.living[enemy], (6, Bits::EMPTY));
+    while let Some(stone) = unseen.first() {
+        let seed = goban.chain(stone).stones;
+        let rival = lives.body(goban, seed, enemy);
+        let links = (goban.near(&rival) & lives.neutral) - touched;
+        let rival = lives.body(goban, rival | (goban.near(&links) & lives.living[enemy]), enemy);
+        let eyes = lives.half_eyes(goban, rival, enemy);
+        if eyes < poorest.0 {
+            poorest = (eyes, rival);
+        }
+        unseen -= rival;
+    }
+    let (eyes, rival) = poorest;
+    let (ours, theirs) =
+        (touched & goban.empty, goban.near(&(rival & lives.living[enemy])) & goban.empty);
+    facts.share(eyes as f32 / 6.0);
+    facts.amount((rival & lives.living[enemy]).len(), 4);
+    facts.amount((ours & theirs).len(), 2);
+    facts.amount((theirs - ours).len(), 2);
+    facts.amount(if rival.is_empty() { 0 } else { ours.len() as i32 - theirs.len() as i32 }, 2);
+    let captors = dies.body(goban, touched & dies.living[enemy], enemy);
+    facts.share(dies.half_eyes(goban, captors, enemy) as f32 / 6.0);
+}

@@ -1,0 +1,398 @@
+//! The board that reading and playouts run on. Unlike the replay board, it knows each chain's
+//! liberties, and can take moves back cheaply.
+
+use super::bits::Bits;
+use crate::board::{ByColor, Color, Point, Position, Size};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cell {
+    Empty,
+    Stone(Color),
+    Edge,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Chain<const N: usize> {
+    pub stones: Bits<N>,
+    pub liberties: Bits<N>,
+    pub size: u16,
+    /// The number of liberties.
+    pub freedom: u16,
+}
+
+#[derive(Clone, Copy)]
+struct Played<const N: usize> {
+    at: usize,
+    color: Color,
+    captured: Bits<N>,
+    ko: Option<(usize, Color)>,
+    first_saved: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Goban<const N: usize> {
+    pub size: Size,
+    pub stride: usize,
+    pub empty: Bits<N>,
+    pub stones: ByColor<Bits<N>>,
+    /// The point that one player may not take back just now.
+    pub ko: Option<(usize, Color)>,
+    cells: Vec<Cell>,
+    heads: Vec<u16>,
+    chains: Vec<Chain<N>>,
+    played: Vec<Played<N>>,
+    /// Chains as they were before a move changed them, and whether their stones got a new head.
+    saved: Vec<(u16, bool, Chain<N>)>,
+}
+
+impl<const N: usize> Goban<N> {
+    pub fn fits(size: Size) -> bool {
+        (usize::from(size.height()) + 2) * (usize::from(size.width()) + 1) < 64 * N
+    }
+
+    pub fn new(position: &Position) -> Self {
+        let size = position.size();
+        let blank = Chain { stones: Bits::EMPTY, liberties: Bits::EMPTY, size: 0, freedom: 0 };
+        let mut goban = Goban {
+            size,
+            stride: usize::from(size.width()) + 1,
+            empty: Bits::EMPTY,
+            stones: ByColor::new(Bits::EMPTY, Bits::EMPTY),
+            ko: None,
+            cells: vec![Cell::Edge; 64 * N],
+            heads: vec![0; 64 * N],
+            chains: vec![blank; 64 * N],
+            played: Vec::new(),
+            saved: Vec::new(),
+        };
+        for point in size.points() {
+            let at = goban.index(point);
+            goban.cells[at] = position[point].map_or(Cell::Empty, Cell::Stone);
+            match position[point] {
+                Some(color) => goban.stones[color].insert(at),
+                None => goban.empty.insert(at),
+            }
+        }
+        for color in Color::BOTH {
+            for stones in goban.stones[color].components(goban.stride) {
+                let (head, liberties) =
+                    (stones.first().unwrap_or(0), goban.near(&stones) & goban.empty);
+                stones.iter().for_each(|at| goban.heads[at] = head as u16);
+                goban.chains[head] = Chain {
+                    stones,
+                    liberties,
+                    size: stones.len() as u16,
+                    freedom: liberties.len() as u16,
+                };
+            }
+        }
+        goban
+    }
+
+    /// Becomes a copy of `other`'s position, without its moves.
+    pub fn reset_to(&mut self, other: &Self) {
+        (self.empty, self.stones, self.ko) = (other.empty, other.stones, other.ko);
+        self.cells.copy_from_slice(&other.cells);
+        self.heads.copy_from_slice(&other.heads);
+        for at in other.occupied().iter().filter(|&at| other.head(at) == at) {
+            self.chains[at] = other.chains[at];
+        }
+        self.played.clear();
+        self.saved.clear();
+    }
+
+    pub fn index(&self, point: Point) -> usize {
+        (usize::from(point.y()) + 1) * self.stride + usize::from(point.x()) + 1
+    }
+
+    pub fn point(&self, at: usize) -> Point {
+        Point::new(((at - 1) % self.stride) as u8, ((at - 1) / self.stride - 1) as u8)
+    }
+
+    pub fn points(&self, bits: Bits<N>) -> Vec<Point> {
+        bits.iter().map(|at| self.point(at)).collect()
+    }
+
+    pub fn bits(&self, points: &[Point]) -> Bits<N> {
+        points.iter().map(|&point| self.index(point)).collect()
+    }
+
+    pub fn cell(&self, at: usize) -> Cell {
+        self.cells[at]
+    }
+
+    pub fn color(&self, at: usize) -> Option<Color> {
+        if let Cell::Stone(color) = self.cells[at] { Some(color) } else { None }
+    }
+
+    pub fn head(&self, stone: usize) -> usize {
+        usize::from(self.heads[stone])
+    }
+
+    pub fn chain(&self, stone: usize) -> &Chain<N> {
+        &self.chains[self.head(stone)]
+    }
+
+    pub fn occupied(&self) -> Bits<N> {
+        self.stones[Color::Black] | self.stones[Color::White]
+    }
+
+    /// Tells positions apart.
+    pub fn hash(&self) -> u64 {
+        self.stones[Color::White].mixed_into(self.stones[Color::Black].mixed_into(0))
+    }
+
+    pub fn around(&self, at: usize) -> [usize; 4] {
+        [at - self.stride, at - 1, at + 1, at + self.stride]
+    }
+
+    pub fn corners(&self, at: usize) -> [usize; 4] {
+        [at - self.stride - 1, at - self.stride + 1, at + self.stride - 1, at + self.stride + 1]
+    }
+
+    pub fn count(&self, points: [usize; 4], cell: Cell) -> usize {
+        points.into_iter().filter(|&at| self.cells[at] == cell).count()
+    }
+
+    /// The points and their neighbours; may include the border.
+    pub fn near(&self, points: &Bits<N>) -> Bits<N> {
+        points.grown(self.stride)
+    }
+
+    /// Each chain that has one of these stones.
+    pub fn chains_in(&self, mut stones: Bits<N>) -> impl Iterator<Item = &Chain<N>> {
+        std::iter::from_fn(move || {
+            let chain = self.chain(stones.first()?);
+            stones -= chain.stones;
+            Some(chain)
+        })
+    }
+
+    /// The chains of one colour that touch these points.
+    pub fn chains_near(
+        &self,
+        points: &Bits<N>,
+        color: Color,
+    ) -> impl Iterator<Item = &Chain<N>> + use<'_, N> {
+        self.chains_in(self.near(points) & self.stones[color])
+    }
+
+    /// Whether the point is enclosed by `color` and the diagonals do not make it false.
+    pub fn is_eye(&self, at: usize, color: Color) -> bool {
+        let is_wall =
+            |next: usize| self.cells[next] == Cell::Stone(color) || self.cells[next] == Cell::Edge;
+        self.around(at).into_iter().all(is_wall) && {
+            let at_edge = self.count(self.around(at), Cell::Edge) > 0;
+            self.count(self.corners(at), Cell::Stone(color.opponent())) + usize::from(at_edge) < 2
+        }
+    }
+
+    pub fn captures(&self, at: usize, color: Color) -> bool {
+        let dies = |next: usize| {
+            self.cells[next] == Cell::Stone(color.opponent()) && self.chain(next).freedom == 1
+        };
+        self.around(at).into_iter().any(dies)
+    }
+
+    /// Not occupied, suicide or a ko.
+    pub fn is_legal(&self, at: usize, color: Color) -> bool {
+        let gives_liberty = |next: usize| match self.cells[next] {
+            Cell::Empty => true,
+            Cell::Stone(stone) => (stone == color) == (self.chain(next).freedom > 1),
+            Cell::Edge => false,
+        };
+        self.cells[at] == Cell::Empty
+            && self.ko != Some((at, color))
+            && self.around(at).into_iter().any(gives_liberty)
+    }
+
+    /// The liberties that a stone here would have, leaving aside what it captures.
+    pub fn liberties_after(&self, at: usize, color: Color) -> Bits<N> {
+        let mut liberties = Bits::EMPTY;
+        for next in self.around(at) {
+            match self.cells[next] {
+                Cell::Empty => liberties.insert(next),
+                Cell::Stone(stone) if stone == color => liberties |= self.chain(next).liberties,
+                _ => {}
+            }
+        }
+        liberties.remove(at);
+        liberties
+    }
+
+    pub fn is_self_atari(&self, at: usize, color: Color) -> bool {
+        let is_roomy =
+            |next: usize| self.cells[next] == Cell::Stone(color) && self.chain(next).freedom > 2;
+        let around = self.around(at);
+        !(self.count(around, Cell::Empty) > 1
+            || around.into_iter().any(is_roomy)
+            || self.captures(at, color))
+            && self.liberties_after(at, color).iter().nth(1).is_none()
+    }
+
+    /// Plays a legal move and returns the stones that it captures.
+    pub fn play(&mut self, at: usize, color: Color) -> Bits<N> {
+        let (ko, first_saved) = (self.ko, self.saved.len());
+        let captured = self.apply::<true>(at, color);
+        self.played.push(Played { at, color, captured, ko, first_saved });
+        captured
+    }
+
+    /// As [`Goban::play`], but faster, and never to be taken back.
+    pub fn play_for_good(&mut self, at: usize, color: Color) -> Bits<N> {
+        self.apply::<false>(at, color)
+    }
+
+    #[inline(always)]
+    fn save<const UNDO: bool>(&mut self, head: usize, moves: bool) {
+        if UNDO {
+            self.saved.push((head as u16, moves, self.chains[head]));
+        }
+    }
+
+    fn apply<const UNDO: bool>(&mut self, at: usize, color: Color) -> Bits<N> {
+        let around = self.around(at);
+        let friends = around.into_iter().filter(|&next| self.cells[next] == Cell::Stone(color));
+        let head =
+            friends.max_by_key(|&next| self.chain(next).size).map_or(at, |next| self.head(next));
+        self.save::<UNDO>(head, false);
+        if head == at {
+            self.chains[at] =
+                Chain { stones: Bits::EMPTY, liberties: Bits::single(at), size: 0, freedom: 1 };
+        }
+        let mut captured = Bits::EMPTY;
+        let mut merged = false;
+        for next in around {
+            let other = self.head(next);
+            match self.cells[next] {
+                Cell::Empty => {
+                    let chain = &mut self.chains[head];
+                    chain.freedom += u16::from(!chain.liberties.has(next));
+                    chain.liberties.insert(next);
+                }
+                Cell::Stone(stone) if stone == color && other != head => {
+                    self.save::<UNDO>(other, true);
+                    let Chain { stones, liberties, size, .. } = self.chains[other];
+                    stones.iter().for_each(|stone| self.heads[stone] = head as u16);
+                    let chain = &mut self.chains[head];
+                    (chain.stones, chain.liberties) =
+                        (chain.stones | stones, chain.liberties | liberties);
+                    chain.size += size;
+                    merged = true;
+                }
+                Cell::Stone(stone) if stone != color && self.chains[other].liberties.has(at) => {
+                    self.save::<UNDO>(other, self.chains[other].freedom == 1);
+                    let chain = &mut self.chains[other];
+                    chain.liberties.remove(at);
+                    chain.freedom -= 1;
+                    if chain.freedom == 0 {
+                        captured |= chain.stones;
+                    }
+                }
+                _ => {}
+            }
+        }
+        let chain = &mut self.chains[head];
+        chain.stones.insert(at);
+        chain.liberties.remove(at);
+        chain.size += 1;
+        chain.freedom = if merged { chain.liberties.len() as u16 } else { chain.freedom - 1 };
+        (self.cells[at], self.heads[at], self.ko) = (Cell::Stone(color), head as u16, None);
+        self.stones[color].insert(at);
+        self.empty.remove(at);
+        if let Some(first) = captured.first() {
+            self.take_off::<UNDO>(captured, color);
+            let chain = &self.chains[head];
+            if chain.size == 1 && chain.freedom == 1 && captured == Bits::single(first) {
+                self.ko = Some((first, color.opponent()));
+            }
+        }
+        captured
+    }
+
+    fn take_off<const UNDO: bool>(&mut self, captured: Bits<N>, captor: Color) {
+        captured.iter().for_each(|at| self.cells[at] = Cell::Empty);
+        self.stones[captor.opponent()] -= captured;
+        self.empty |= captured;
+        let mut freed = self.near(&captured) & self.stones[captor];
+        while let Some(stone) = freed.first() {
+            let head = self.head(stone);
+            self.save::<UNDO>(head, false);
+            let chain = &mut self.chains[head];
+            chain.liberties |= chain.stones.grown(self.stride) & captured;
+            chain.freedom = chain.liberties.len() as u16;
+            freed -= chain.stones;
+        }
+    }
+
+    /// The number of moves that can be taken back.
+    pub fn depth(&self) -> usize {
+        self.played.len()
+    }
+
+    pub fn undo(&mut self) {
+        let Some(Played { at, color, captured, ko, first_saved }) = self.played.pop() else {
+            return;
+        };
+        for (head, moved, chain) in self.saved.drain(first_saved..).rev() {
+            if moved {
+                chain.stones.iter().for_each(|stone| self.heads[stone] = head);
+            }
+            self.chains[usize::from(head)] = chain;
+        }
+        if !captured.is_empty() {
+            captured.iter().for_each(|stone| self.cells[stone] = Cell::Stone(color.opponent()));
+            self.stones[color.opponent()] |= captured;
+            self.empty -= captured;
+        }
+        (self.cells[at], self.ko) = (Cell::Empty, ko);
+        self.stones[color].remove(at);
+        self.empty.insert(at);
+    }
+
+    pub fn rewind(&mut self, depth: usize) {
+        while self.depth() > depth {
+            self.undo();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::naive;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn liberties_and_undo_agree_with_the_naive_board(
+            steps in prop::collection::vec((0..5u8, 0..4u8, any::<bool>(), 0..9u8), 0..200),
+        ) {
+            let mut past = vec![Position::filled(Size::new(5, 4).unwrap(), None)];
+            let mut goban = Goban::<1>::new(&past[0]);
+            for (x, y, black, kind) in steps {
+                let (point, color) = (Point::new(x, y), if black { Color::Black } else { Color::White });
+                if kind == 0 {
+                    past.truncate(past.len().saturating_sub(x.into()).max(1));
+                    goban.rewind(past.len() - 1);
+                } else if goban.is_legal(goban.index(point), color) {
+                    past.push(past[past.len() - 1].clone());
+                    naive::play(past.last_mut().unwrap(), color, point);
+                    goban.play(goban.index(point), color);
+                }
+                let plain = &past[past.len() - 1];
+                for point in plain.size().points() {
+                    prop_assert_eq!(goban.color(goban.index(point)), plain[point]);
+                    if plain[point].is_some() {
+                        let (chain, liberties) = (goban.chain(goban.index(point)), plain.liberties(&plain.chain(point)));
+                        prop_assert_eq!((goban.points(chain.liberties), usize::from(chain.freedom)), (liberties.clone(), liberties.len()));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! How the board divides, given which stones are dead.
+
+use super::bits::Bits;
+use super::goban::{Cell, Goban};
+use crate::board::{ByColor, Color};
+
+pub(super) struct Regions<const N: usize> {
+    pub living: ByColor<Bits<N>>,
+    /// Empty points and dead stones that only one player's living stones reach.
+    pub territory: ByColor<Bits<N>>,
+    /// Those that both reach.
+    pub neutral: Bits<N>,
+    /// Neutral points that do not touch both players. A finished game has next to none.
+    pub loose: Bits<N>,
+}
+
+impl<const N: usize> Regions<N> {
+    pub fn of(goban: &Goban<N>, dead: Bits<N>) -> Self {
+        let open = goban.empty | dead;
+        let living = goban.stones.map(|stones| stones - dead);
+        let touched = living.map(|stones| goban.near(&stones) & open);
+        let reach = touched.map(|points| points.flooded(&open, goban.stride));
+        let neutral = reach[Color::Black] & reach[Color::White];
+        let loose = neutral - (touched[Color::Black] & touched[Color::White]);
+        Regions { living, territory: reach.map(|points| points - neutral), neutral, loose }
+    }
+
+    /// The living stones and territory joined to `stones` without crossing a neutral point.
+    pub fn body(&self, goban: &Goban<N>, stones: Bits<N>, color: Color) -> Bits<N> {
+        stones.flooded(&(self.living[color] | self.territory[color]), goban.stride)
+    }
+
+    /// A rough count of the eyes that `color` can make in `points`, in halves, up to three eyes.
+    pub fn half_eyes(&self, goban: &Goban<N>, points: Bits<N>, color: Color) -> usize {
+        let enemy = self.living[color.opponent()];
+        let is_sound = |&at: &usize| {
+            let at_edge = goban.count(goban.around(at), Cell::Edge) > 0;
+            goban.corners(at).into_iter().filter(|&corner| enemy.has(corner)).count()
+                + usize::from(at_edge)
+                < 2
+        };
+        let space = points & self.territory[color];
+        if space.len() > 20 {
+            return 6;
+        }
+        let worth = |eye: Bits<N>| {
+            let intruders = (eye - goban.empty).len();
+            match eye.iter().filter(is_sound).count() {
+                0 => 0,
+                1 | 2 => 2,
+                size @ 3..=6 if intruders > 0 && intruders + 2 >= size => 2,
+                3..=5 => 3,
+                _ => 4,
+            }
+        };
+        space.components(goban.stride).map(worth).sum::<usize>().min(6)
+    }
+}

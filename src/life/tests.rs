@@ -1,0 +1,156 @@
+use super::model::JUDGES;
+use super::*;
+use crate::board::{Color, Position};
+
+fn studied(position: Position, to_play: Color, finish: bool) -> Study {
+    let scene = Scene { position, to_play, ko: None, recent: Vec::new(), passed: !finish };
+    study(&scene, Request { dead: None, finish, judges: &JUDGES })
+}
+
+/// The dead stones are the small letters.
+#[track_caller]
+fn finds_the_dead(diagram: &str) -> Study {
+    let (position, dead) = Position::from_diagram(diagram);
+    let study = studied(position, Color::Black, false);
+    assert_eq!(study.dead, dead);
+    study
+}
+
+/// The moves that each player makes inside his own walls, whoever starts.
+#[track_caller]
+fn costs(diagram: &str, black_gains: i32) {
+    for to_play in Color::BOTH {
+        let study = studied(Position::from_diagram(diagram).0, to_play, true);
+        assert_eq!(
+            study.sites.iter().map(|site| site.gain.chosen()).sum::<i32>(),
+            black_gains,
+            "{to_play}"
+        );
+    }
+}
+
+#[test]
+fn several_chains_live_on_shared_eyes() {
+    let study = finds_the_dead(
+        ".X.XO....
+         X.XXO.x..
+         XXXOO....
+         OOOO.....
+         .........",
+    );
+    assert_eq!(study.proven.len(), 8);
+}
+
+#[test]
+fn a_false_eye_does_not_make_life() {
+    let study = finds_the_dead(
+        ".x.xO....
+         xxxOO....
+         OOOO.....
+         .........",
+    );
+    assert_eq!(study.proven, []);
+}
+
+#[test]
+fn a_seki_stands() {
+    finds_the_dead(
+        "XX.OX.XO..
+         XX.OXXXO..
+         OOOOX.XO.O
+         XXXXXXXOO.
+         OOOOOOOO..
+         ..........",
+    );
+}
+
+#[test]
+fn a_seki_collapses_when_an_outer_group_is_dead() {
+    // The inner chains share two liberties, but the black wall that holds White in has one eye.
+    finds_the_dead(
+        "x.Ox.xO...
+         x.OxxxO...
+         xOOxOOO...
+         OOxxO.....
+         xxxOO.....
+         OOOO......
+         ..........",
+    );
+}
+
+#[test]
+fn the_side_with_an_eye_wins_the_race() {
+    finds_the_dead(
+        ".X.oX.X..
+         XXooXXX..
+         ooooX....
+         XXXXX....
+         .........",
+    );
+}
+
+#[test]
+fn bent_four_is_dead() {
+    let study = finds_the_dead(
+        "XX.oX....
+         XoooX....
+         .oXXX....
+         ooX......
+         XXX......
+         .........",
+    );
+    assert_eq!(study.bent_four, study.dead);
+}
+
+#[test]
+fn a_filled_neutral_point_forces_a_connection() {
+    costs(
+        "..X.O.O..
+         ..XXXOO..
+         ..X..XO..
+         ..XXXXO..
+         .....XO..",
+        1,
+    );
+}
+
+#[test]
+fn a_point_that_neither_can_fill_costs_both() {
+    costs(
+        "...X.XX.
+         ....XOXO
+         ..XXOOO.
+         XXXOO...
+         OOOO....",
+        0,
+    );
+}
+
+#[test]
+fn a_cut_shows_only_after_the_opponent_has_connected() {
+    // White takes A1 with atari, Black connects, and then White must guard B3.
+    costs(
+        "...OX....
+         ..OOX....
+         ..OXX....
+         ..OX.....
+         OOXX.....
+         .X.......",
+        0,
+    );
+}
+
+#[test]
+fn boards_of_any_size_are_studied() {
+    use crate::board::Size;
+    for (width, height) in [(1, 1), (2, 1), (1, 52), (20, 19), (52, 52)] {
+        let size = Size::new(width, height).unwrap();
+        let stripes = |point: crate::board::Point| match point.x() % 4 {
+            1 => Some(Color::Black),
+            3 => Some(Color::White),
+            _ => None,
+        };
+        let study = studied(Position::from_fn(size, stripes), Color::Black, true);
+        assert!(study.moves.iter().all(|played| played.1.is_none_or(|point| size.contains(point))));
+    }
+}

@@ -1,0 +1,87 @@
+//! Holds a count against the recorded result, and looks for a slip that explains the difference.
+
+use super::Judgment;
+use crate::board::Color;
+use crate::count::Count;
+use crate::record::{Basis, Terms};
+use crate::rules::{Points, Rules, preset};
+
+const COMMON_RULES: [&str; 4] = ["japanese", "chinese", "aga", "new-zealand"];
+/// In hundredths.
+const COMMON_KOMI: [i32; 10] = [650, 750, 550, 450, 50, 0, 500, 600, 700, 800];
+
+pub(crate) struct Mismatch {
+    /// The slip that gives exactly the recorded margin: a stable key, and words.
+    pub cause: Option<(&'static str, String)>,
+    /// Whether the komi or the rules that were assumed may be to blame.
+    pub rests_on_assumption: bool,
+}
+
+impl Mismatch {
+    pub fn between(
+        judgment: &Judgment,
+        terms: &Terms<'_>,
+        counted: Points,
+        recorded: Points,
+    ) -> Option<Mismatch> {
+        if counted == recorded {
+            return None;
+        }
+        let (rules, gap) = (&*terms.rules, recorded - counted);
+        let margin_under =
+            |other: &Rules| Count::of(judgment.ending(other), other, terms.komi).margin;
+        let other_rules = COMMON_RULES
+            .into_iter()
+            .filter_map(preset)
+            .find(|other| margin_under(other) == recorded);
+        let other_komi = Some(terms.komi - gap).filter(|&komi| {
+            komi == -terms.komi || COMMON_KOMI.map(Points::from_hundredths).contains(&komi)
+        });
+        let stones = judgment.stood.handicap as i32;
+        let compensation =
+            [0, stones, stones - 1].into_iter().filter(|_| stones > 1).find(|&points| {
+                Points::whole(rules.compensation_for(judgment.stood.handicap) - points) == gap
+            });
+        let overlooked = || {
+            let position = &judgment.stood.position;
+            let chains = Color::BOTH.into_iter().flat_map(|color| position.chains(color));
+            let mut dead = chains.filter(|chain| judgment.stood.dead.contains(&chain[0])).take(40);
+            dead.find(|chain| judgment.shift_by(chain, &[], rules) == gap)
+                .map(|chain| position.size().vertex(chain[0]))
+        };
+        let by_komi = other_komi.map(|komi| ("komi", format!("a komi of {komi}")));
+        let cause = (by_komi.clone().filter(|_| terms.komi_basis == Basis::Assumed))
+            .or_else(|| {
+                (recorded == -counted)
+                    .then(|| ("colours-swapped", "the colours swapped".to_owned()))
+            })
+            .or_else(|| {
+                compensation.map(|points| {
+                    ("handicap-compensation", format!("a handicap compensation of {points}"))
+                })
+            })
+            .or_else(|| other_rules.map(|other| ("rules", format!("{} rules", other.name()))))
+            .or_else(|| {
+                (recorded * 2 == counted).then(|| {
+                    ("stones-for-points", "a margin in stones (zi), not points".to_owned())
+                })
+            })
+            .or(by_komi)
+            .or_else(|| {
+                overlooked().map(|stone| {
+                    ("dead-stone-left", format!("the dead stones at {stone} left on the board"))
+                })
+            });
+        let rests_on_assumption = terms.komi_basis == Basis::Assumed
+            || (terms.rules_basis == Basis::Assumed && other_rules.is_some());
+        Some(Mismatch { cause, rests_on_assumption })
+    }
+
+    /// `; a komi of 5.5 would explain it`, or nothing.
+    pub fn explanation(&self) -> String {
+        self.cause
+            .as_ref()
+            .map(|cause| format!("; {} would explain it", cause.1))
+            .unwrap_or_default()
+    }
+}

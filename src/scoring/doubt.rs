@@ -1,0 +1,134 @@
+//! How sure a count is, and what is at stake where it is not.
+
+use serde::Serialize;
+
+use super::{DeadFrom, Judgment};
+use crate::board::Point;
+use crate::count::{Count, Ending, Verdict};
+use crate::life::Study;
+use crate::rules::{BentFour, Points, Rules};
+
+/// A count is settled from this chance of being exact. `docs/scoring.md` has the measured rates.
+const TRUSTED: f32 = 0.86;
+/// Other answers are named from this chance on; failing any, from the next.
+const WORTH_NAMING: [f32; 2] = [0.1, 0.02];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Confidence {
+    Settled,
+    Doubtful,
+    Unfinished,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Doubt {
+    /// `group`, `bent-four`, `ko`, `endgame` or `borders`.
+    pub kind: &'static str,
+    /// The stones at stake, or a point of the place.
+    pub points: Vec<Point>,
+    /// The most that the margin could fall and rise by it.
+    pub shift: (Points, Points),
+}
+
+impl Doubt {
+    fn spanning(
+        kind: &'static str,
+        points: Vec<Point>,
+        shifts: impl Iterator<Item = Points>,
+    ) -> Option<Doubt> {
+        let none = (Points::ZERO, Points::ZERO);
+        let shift = shifts.fold(none, |(low, high), shift| (low.min(shift), high.max(shift)));
+        (shift != none).then_some(Doubt { kind, points, shift })
+    }
+
+    /// The lowest and the highest margin that the doubts allow.
+    pub fn range(doubts: &[Doubt], margin: Points) -> (Points, Points) {
+        doubts.iter().fold((margin, margin), |(low, high), doubt| {
+            (low + doubt.shift.0, high + doubt.shift.1)
+        })
+    }
+}
+
+impl Judgment {
+    /// There are doubts exactly when the confidence is doubtful.
+    pub fn confidence(&self, rules: &Rules) -> (Confidence, Vec<Doubt>) {
+        let Some(study) = &self.study else { return (Confidence::Settled, Vec::new()) };
+        let is_finished = self.finished(rules).is_some();
+        // Marks say that the players were done, however the board looks.
+        if study.is_open && self.dead_from != DeadFrom::Marks {
+            return (Confidence::Unfinished, Vec::new());
+        }
+        let mut doubts = Vec::from_iter(self.bent_four(study, rules));
+        let is_ours = is_finished || (self.dead_from == DeadFrom::Analysis && rules.remove_dead);
+        if is_ours && study.trust < TRUSTED {
+            let named = WORTH_NAMING
+                .into_iter()
+                .map(|least| self.close_calls(study, rules, least, is_finished))
+                .find(|named| !named.is_empty());
+            let one = Points::whole(1);
+            // With nothing to finish and no group in question, only the players can have erred.
+            let borders = is_finished.then(|| Doubt {
+                kind: "borders",
+                points: Vec::new(),
+                shift: (-one, one),
+            });
+            doubts.extend(named.unwrap_or_else(|| Vec::from_iter(borders)));
+        }
+        (if doubts.is_empty() { Confidence::Settled } else { Confidence::Doubtful }, doubts)
+    }
+
+    /// What the margin would gain if the stones in `revived` lived and those in `killed` died.
+    pub(super) fn shift_by(&self, revived: &[Point], killed: &[Point], rules: &Rules) -> Points {
+        let others = self.stood.dead.iter().filter(|stone| !revived.contains(stone));
+        let changed =
+            Ending { dead: others.chain(killed).copied().collect(), ..self.stood.clone() };
+        Count::of(&changed, rules, Points::ZERO).margin
+            - Count::of(&self.stood, rules, Points::ZERO).margin
+    }
+
+    fn close_calls(
+        &self,
+        study: &Study,
+        rules: &Rules,
+        least: f32,
+        is_finished: bool,
+    ) -> Vec<Doubt> {
+        let fights = study.fights.iter().filter_map(|fight| {
+            let chosen = fight.chosen();
+            let differs = |rival: &Vec<Point>| -> Vec<Point> {
+                chosen
+                    .iter()
+                    .chain(rival)
+                    .copied()
+                    .filter(|stone| chosen.contains(stone) != rival.contains(stone))
+                    .collect()
+            };
+            let mut stones: Vec<Point> = fight.rivals(least).flat_map(differs).collect();
+            stones.sort_unstable();
+            stones.dedup();
+            Doubt::spanning(
+                "group",
+                stones,
+                fight.rivals(least).map(|rival| self.shift_by(chosen, rival, rules)),
+            )
+        });
+        let sites = study.sites.iter().filter(|_| is_finished).filter_map(|site| {
+            let shifts =
+                site.gain.rivals(least).map(|gain| Points::whole(gain - site.gain.chosen()));
+            Doubt::spanning(if site.is_ko { "ko" } else { "endgame" }, vec![site.point], shifts)
+        });
+        fights.chain(sites).collect()
+    }
+
+    /// Where bent four must be played out, a seki elsewhere is a ko threat that cannot be removed.
+    fn bent_four(&self, study: &Study, rules: &Rules) -> Option<Doubt> {
+        if study.bent_four.is_empty() || rules.bent_four == BentFour::Dead {
+            return None;
+        }
+        let survey = Count::of(&self.stood, rules, Points::ZERO).survey;
+        let has_threat = survey.map.count(|verdict| matches!(verdict, Verdict::SekiStone(_))) > 0;
+        let shift = has_threat.then(|| self.shift_by(&study.bent_four, &[], rules));
+        Doubt::spanning("bent-four", study.bent_four.clone(), shift.into_iter())
+    }
+}

@@ -1,0 +1,201 @@
+//! Settles how a game ended, once for all the rule sets that will count it.
+
+use serde::Serialize;
+
+use super::engine::{Engine, EngineCommand, EngineError};
+use crate::board::{Color, Point, Position};
+use crate::count::Ending;
+use crate::life::model::JUDGES;
+use crate::life::{self, Request, Scene, Study};
+use crate::record::{Outcome, Record};
+use crate::replay;
+use crate::rules::{Counting, JAPANESE, Referee, Rules};
+
+/// The last moves that may tell who wins a ko.
+const RECENT_MOVES: usize = 12;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Finish {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    /// Points of dead chains, as the user wrote them.
+    pub dead: Option<Vec<String>>,
+    pub ignore_marks: bool,
+    pub finish: Finish,
+    /// Count even a game that was resigned, or lost on time or by forfeit.
+    pub count_all: bool,
+    pub engine: Option<EngineCommand>,
+}
+
+impl Options {
+    pub fn counts(&self, record: &Record<'_>) -> bool {
+        self.count_all
+            || self.dead.is_some()
+            || !record.outcome().is_some_and(Outcome::is_early_win)
+    }
+}
+
+/// Who said which stones are dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum DeadFrom {
+    Given,
+    Marks,
+    Engine,
+    Analysis,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("--dead names `{0}`, which is not a point of this board")]
+    NoSuchPoint(String),
+    #[error("--dead names {0}, where there is no stone at the end of the game")]
+    NoStone(String),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+}
+
+pub(crate) struct Judgment {
+    /// Where the record stops.
+    pub stood: Ending,
+    pub dead_from: DeadFrom,
+    /// Absent where the dead stones were known and no move was wanted.
+    pub(super) study: Option<Study>,
+    finished: Option<Ending>,
+    finishing: Finishing,
+}
+
+/// The rule sets for which a game is finished before the count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finishing {
+    None,
+    /// The players left neutral points open, as they were worth nothing to them.
+    AreaRules,
+    All,
+}
+
+impl Finishing {
+    fn applies_to(self, rules: &Rules) -> bool {
+        self == Finishing::All || (self == Finishing::AreaRules && rules.counting == Counting::Area)
+    }
+}
+
+impl Judgment {
+    /// The ending after the finishing moves, if this rule set wants any.
+    pub fn finished(&self, rules: &Rules) -> Option<&Ending> {
+        self.finished.as_ref().filter(|_| self.finishing.applies_to(rules))
+    }
+
+    pub fn ending(&self, rules: &Rules) -> &Ending {
+        self.finished(rules).unwrap_or(&self.stood)
+    }
+
+    /// `None` is a pass.
+    pub fn added_moves(&self, rules: &Rules) -> &[(Color, Option<Point>)] {
+        self.finished(rules).and(self.study.as_ref()).map_or(&[], |study| &study.moves)
+    }
+}
+
+/// A worker's tools.
+#[derive(Default)]
+pub(crate) struct Scorer {
+    pub referee: Referee,
+    engine: Option<Engine>,
+}
+
+impl Scorer {
+    /// `played_under` is the rule set that the players used; `sets` will count the game.
+    pub fn judge<'r>(
+        &mut self,
+        record: &Record<'_>,
+        played_under: &Rules,
+        sets: impl IntoIterator<Item = &'r Rules>,
+        options: &Options,
+    ) -> Result<Judgment, Error> {
+        // The stones fall the same way under every rule set.
+        replay::play_main_line(record, &JAPANESE, &mut self.referee);
+        let mut scene = scene(&self.referee);
+        let marks = record.territory_marks();
+        scene.passed |= marks.is_some();
+        let position = &scene.position;
+        let (dead_from, named) =
+            match (&options.dead, marks.filter(|_| !options.ignore_marks), &options.engine) {
+                (Some(names), ..) => (DeadFrom::Given, Some(stones_named(position, names)?)),
+                (_, Some(marks), _) => {
+                    let under_enemy = marks
+                        .into_iter()
+                        .filter(|&(at, owner)| position[at] == Some(owner.opponent()));
+                    (DeadFrom::Marks, Some(under_enemy.map(|mark| mark.0).collect()))
+                }
+                (.., Some(command)) => (
+                    DeadFrom::Engine,
+                    Some(Engine::dead_stones(&mut self.engine, command, position)?),
+                ),
+                _ => (DeadFrom::Analysis, None),
+            };
+        let known = named.map(|stones| whole_chains(position, &stones));
+        let finishing = match options.finish {
+            Finish::Never => Finishing::None,
+            Finish::Auto if scene.passed && played_under.counting == Counting::Area => {
+                Finishing::None
+            }
+            Finish::Auto if scene.passed => Finishing::AreaRules,
+            Finish::Auto | Finish::Always => Finishing::All,
+        };
+        let finish = sets.into_iter().any(|rules| finishing.applies_to(rules));
+        let request = Request { dead: known.as_deref(), finish, judges: &JUDGES };
+        let study = (finish || known.is_none()).then(|| life::study(&scene, request));
+        let stood = Ending {
+            dead: known
+                .or_else(|| study.as_ref().map(|study| study.dead.clone()))
+                .unwrap_or_default(),
+            claims: study
+                .iter()
+                .filter(|_| finishing == Finishing::All)
+                .flat_map(|study| study.claims.clone())
+                .collect(),
+            tally: self.referee.tally(),
+            handicap: record.handicap,
+            position: scene.position,
+        };
+        let with_moves = study.as_ref().filter(|study| !study.moves.is_empty());
+        let finished =
+            with_moves.map(|study| stood.continued(&study.moves, study.dead_after.clone()));
+        Ok(Judgment { stood, dead_from, study, finished, finishing })
+    }
+}
+
+pub(crate) fn scene(referee: &Referee) -> Scene {
+    let numbers = (1..=referee.moves()).rev().take(RECENT_MOVES);
+    Scene {
+        position: referee.board().position(),
+        to_play: referee.last_mover().map_or(Color::Black, Color::opponent),
+        ko: referee.ko_point(),
+        recent: numbers.filter_map(|number| Some(referee.stone_of_move(number)?.1)).collect(),
+        passed: referee.tally().closing_passes > 0,
+    }
+}
+
+fn stones_named(position: &Position, names: &[String]) -> Result<Vec<Point>, Error> {
+    let stone = |name: &String| match position.size().point(name) {
+        Some(point) if position[point].is_some() => Ok(point),
+        Some(_) => Err(Error::NoStone(name.clone())),
+        None => Err(Error::NoSuchPoint(name.clone())),
+    };
+    names.iter().map(stone).collect()
+}
+
+/// A chain lives or dies as one, so naming one stone of it is enough.
+fn whole_chains(position: &Position, stones: &[Point]) -> Vec<Point> {
+    let chains = Color::BOTH.into_iter().flat_map(|color| position.chains(color));
+    let mut dead: Vec<Point> =
+        chains.filter(|chain| chain.iter().any(|p| stones.contains(p))).flatten().collect();
+    dead.sort_unstable();
+    dead
+}
