@@ -1,9 +1,12 @@
 //! Finds games in files, directories and streams, and hands them to workers in a fixed order.
 
+mod archive;
+pub(crate) mod names;
 mod pipeline;
 mod read;
 pub(crate) mod sink;
 mod sources;
+mod wrapping;
 mod write;
 
 use std::path::Path;
@@ -12,6 +15,7 @@ pub(crate) use pipeline::{Job, Settings, run};
 pub(crate) use sources::{Input, total_bytes};
 
 use crate::check::FileHead;
+use crate::formats::{Form, Import};
 use crate::sgf::{Location, Tree};
 
 /// Where a game is.
@@ -25,9 +29,22 @@ pub(crate) struct Place<'a> {
     pub is_only_game: bool,
 }
 
+/// How a game is stored.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Packaging {
+    pub form: Form,
+    /// Compressed, or in an archive.
+    pub is_packed: bool,
+    /// The charset from which the whole file was turned into UTF-8.
+    pub transcoded: Option<&'static encoding_rs::Encoding>,
+}
+
 pub(crate) struct Entry<'a> {
     pub place: Place<'a>,
     pub tree: Tree<'a>,
+    pub packaging: Packaging,
+    /// For a game in another format than SGF, how it was read.
+    pub import: Option<&'a Import>,
     /// The head of the file's first game, for the games after it.
     pub first_game: Option<FileHead>,
 }
@@ -41,12 +58,23 @@ pub(crate) struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FailureKind {
     Unreadable,
+    Damaged,
     NoGame,
     TooLarge,
     Internal,
 }
 
 impl Failure {
+    /// An error from inside an archive is the archive's, unless the system reported it.
+    fn damaged(error: &std::io::Error) -> Failure {
+        let message = match error.kind() {
+            _ if error.raw_os_error().is_some() => return Failure::unreadable(error),
+            std::io::ErrorKind::UnexpectedEof => "the archive is cut short".to_owned(),
+            _ => format!("cannot be unpacked in full: {error}"),
+        };
+        Failure { kind: FailureKind::Damaged, message }
+    }
+
     fn unreadable(error: &std::io::Error) -> Failure {
         Failure {
             kind: FailureKind::Unreadable,

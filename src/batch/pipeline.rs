@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, Range};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, mem, thread};
 
 use crossbeam_channel::{Sender, bounded};
@@ -17,7 +17,7 @@ use encoding_rs::Encoding;
 
 use super::read::{GameText, Reader};
 use super::sources::{self, Source};
-use super::{Entry, Failure, FailureKind, Input, Place};
+use super::{Entry, Failure, FailureKind, Input, Packaging, Place};
 use crate::check::FileHead;
 use crate::sgf::{Location, Outline};
 
@@ -43,6 +43,8 @@ pub(crate) struct Settings {
     pub encoding: Option<&'static Encoding>,
     /// Counts up as the inputs are read.
     pub bytes_read: AtomicU64,
+    /// Counts the files that were passed over because they are no records.
+    pub skipped: AtomicU64,
 }
 
 #[derive(Default)]
@@ -52,23 +54,23 @@ struct Unit {
 }
 
 enum Item {
-    File(PathBuf),
+    /// With whether it was met in a directory.
+    File(PathBuf, bool),
     Found {
         path: Arc<Path>,
         game: Option<u64>,
         origin: Location,
         is_only_game: bool,
-        content: Result<(Range<usize>, Option<FileHead>), Failure>,
+        content: Result<(Range<usize>, Packaging, Option<FileHead>), Failure>,
     },
 }
 
-/// Runs `job` on every game and gives its output to `consume` in input order. Returns the number
-/// of files passed over for their names.
+/// Runs `job` on every game and gives its output to `consume` in input order.
 pub(crate) fn run<J: Job>(
     settings: &Settings,
     job: &J,
     mut consume: impl FnMut(J::Output) -> ControlFlow<()>,
-) -> u64 {
+) {
     if settings.jobs <= 1 {
         let mut worker = Worker::new(settings, job);
         return pack(settings, job, &mut |unit| worker.work(unit, &mut consume));
@@ -105,32 +107,39 @@ fn go_on(condition: bool) -> ControlFlow<()> {
     if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
-fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> ControlFlow<()>) -> u64 {
+fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> ControlFlow<()>) {
     let mut packer = Packer { unit: Unit::default(), limit: job.games_per_unit(), send };
-    let mut reader = Reader::new(settings.encoding, &settings.bytes_read);
-    let (mut skipped, mut last_was_large) = (0, false);
+    let mut reader = Reader::new(settings);
+    let mut last_was_large = false;
     let flow =
         sources::visit(&settings.inputs, settings.skipped_directory.as_deref(), &mut |source| {
             match source {
                 Source::Stdin => {
                     reader.stdin(&mut |place, content| packer.add_found(place, content))
                 }
-                Source::File { path, likely_small } => {
+                Source::Members(archive, members) => {
+                    reader.members(&archive, members, &mut |place, content| {
+                        packer.add_found(place, content)
+                    })
+                }
+                Source::File { path, likely_small, is_found } => {
                     // Asking for every size would cost a tenth of the run, so only a sample is asked.
                     let sampled = packer.unit.items.is_empty() || last_was_large;
                     last_was_large = !likely_small
                         || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
                     if last_was_large {
-                        reader.file(&path, &mut |place, content| packer.add_found(place, content))
+                        reader.file(&path, is_found, &mut |place, content| {
+                            packer.add_found(place, content)
+                        })
                     } else {
-                        packer.add(Item::File(path))
+                        packer.add(Item::File(path, is_found))
                     }
                 }
                 Source::Failed(path, failure) => {
                     packer.add_found(Place::whole_file(&path), Err(failure))
                 }
                 Source::Skipped => {
-                    skipped += 1;
+                    settings.skipped.fetch_add(1, Ordering::Relaxed);
                     ControlFlow::Continue(())
                 }
             }
@@ -138,7 +147,6 @@ fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> Contr
     if flow.is_continue() {
         let _ = (packer.send)(packer.unit);
     }
-    skipped
 }
 
 struct Packer<'p> {
@@ -165,7 +173,7 @@ impl Packer<'_> {
                 text.reserve((game.text.len() * self.limit * 2).min(UNIT_BYTES + game.text.len()));
             }
             text.extend_from_slice(game.text);
-            (text.len() - game.text.len()..text.len(), game.first_game)
+            (text.len() - game.text.len()..text.len(), game.packaging, game.first_game)
         });
         let Place { game, origin, is_only_game, .. } = place;
         self.add(Item::Found { path, game, origin, is_only_game, content })
@@ -205,7 +213,7 @@ impl<'w, J: Job> Worker<'w, J> {
             output: J::Output::default(),
             games_in_output: 0,
         };
-        Worker { reader: Reader::new(settings.encoding, &settings.bytes_read), desk }
+        Worker { reader: Reader::new(settings), desk }
     }
 
     fn work(
@@ -217,15 +225,18 @@ impl<'w, J: Job> Worker<'w, J> {
         for item in unit.items {
             match item {
                 // A file taken for small may hold any number of games, so output goes out in parts.
-                Item::File(path) => self.reader.file(&path, &mut |place, content| {
-                    desk.take(place, content);
-                    match desk.games_in_output > 4 * desk.job.games_per_unit() {
-                        true => emit(desk.hand_over()),
-                        false => ControlFlow::Continue(()),
-                    }
-                })?,
+                Item::File(path, is_found) => {
+                    self.reader.file(&path, is_found, &mut |place, content| {
+                        desk.take(place, content);
+                        match desk.games_in_output > 4 * desk.job.games_per_unit() {
+                            true => emit(desk.hand_over()),
+                            false => ControlFlow::Continue(()),
+                        }
+                    })?
+                }
                 Item::Found { path, game, origin, is_only_game, content } => {
-                    let content = content.map(|(range, first_game)| GameText {
+                    let content = content.map(|(range, packaging, first_game)| GameText {
+                        packaging,
                         text: &unit.text[range],
                         first_game,
                     });
@@ -246,9 +257,17 @@ impl<J: Job> Desk<'_, J> {
     fn take(&mut self, mut place: Place<'_>, content: Result<GameText<'_>, Failure>) {
         self.games_in_output += 1;
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
-            let GameText { text, first_game } = content?;
-            let tree = self.outline.parse(text, self.encoding)?;
-            self.job.game(&Entry { place, tree, first_game }, &mut self.scratch, &mut self.output);
+            let GameText { text, packaging, first_game } = content?;
+            let encoding = packaging.transcoded.map(|_| encoding_rs::UTF_8).or(self.encoding);
+            let import = packaging.form.import(text, encoding).transpose();
+            let import =
+                import.map_err(|message| Failure { kind: FailureKind::NoGame, message })?;
+            let tree = match &import {
+                Some(import) => self.outline.parse(&import.sgf, Some(encoding_rs::UTF_8))?,
+                None => self.outline.parse(text, encoding)?,
+            };
+            let entry = Entry { place, tree, packaging, import: import.as_ref(), first_game };
+            self.job.game(&entry, &mut self.scratch, &mut self.output);
             Ok(())
         }));
         let failure = match attempt {

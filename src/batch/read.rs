@@ -1,21 +1,27 @@
-//! Reads one file or stream and yields the text of each game in it.
+//! Reads one file or stream, through any wrappings, and yields the text of each game in it.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use encoding_rs::Encoding;
-
-use super::{Failure, Place};
+use super::wrapping::{self, Archive, Wrapping};
+use super::{Failure, FailureKind, Packaging, Place, Settings, archive, names};
 use crate::check::FileHead;
-use crate::sgf::split::Splitter;
+use crate::formats::Form;
+use crate::sgf::stream::Stream;
 use crate::sgf::{Location, Outline};
+
+const ARCHIVE_LEVELS: u8 = 3;
+/// Layers of any kind. A file can be made to decompress to itself.
+const LAYERS: u8 = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct GameText<'a> {
     pub text: &'a [u8],
+    pub packaging: Packaging,
     pub first_game: Option<FileHead>,
 }
 
@@ -30,10 +36,35 @@ impl<'a> Place<'a> {
 
 /// Keeps its buffers from one file to the next.
 pub(super) struct Reader<'s> {
-    splitter: Splitter,
+    settings: &'s Settings,
+    buffers: Vec<Vec<u8>>,
     outline: Outline,
-    encoding: Option<&'static Encoding>,
-    bytes_read: &'s AtomicU64,
+    /// The members asked for and not yet met, in order. `None` asks for all.
+    wanted: Option<VecDeque<PathBuf>>,
+    met_wanted: bool,
+}
+
+/// An input, and the way to it.
+#[derive(Clone, Copy)]
+struct Layer<'l> {
+    path: &'l Path,
+    /// The file that holds this layer and nothing else, if it can be read out of order.
+    file: Option<&'l File>,
+    /// Whether it was met in a directory or an archive, rather than named.
+    is_found: bool,
+    archives: u8,
+    layers: u8,
+    packaging: Packaging,
+}
+
+impl<'l> Layer<'l> {
+    fn outermost(path: &'l Path, file: Option<&'l File>, is_found: bool) -> Self {
+        Layer { path, file, is_found, archives: 0, layers: 0, packaging: Packaging::default() }
+    }
+
+    fn inner(self, packaging: Packaging) -> Self {
+        Layer { file: None, layers: self.layers + 1, packaging, ..self }
+    }
 }
 
 struct Counted<'c, R>(R, &'c AtomicU64);
@@ -46,44 +77,203 @@ impl<R: Read> Read for Counted<'_, R> {
     }
 }
 
+fn fail(path: &Path, failure: Failure, each: Each<'_>) -> ControlFlow<()> {
+    each(Place::whole_file(path), Err(failure))
+}
+
 impl<'s> Reader<'s> {
-    pub fn new(encoding: Option<&'static Encoding>, bytes_read: &'s AtomicU64) -> Self {
-        Reader { splitter: Splitter::default(), outline: Outline::default(), encoding, bytes_read }
+    pub fn new(settings: &'s Settings) -> Self {
+        Reader {
+            settings,
+            buffers: Vec::new(),
+            outline: Outline::default(),
+            wanted: None,
+            met_wanted: false,
+        }
     }
 
-    pub fn file(&mut self, path: &Path, each: Each<'_>) -> ControlFlow<()> {
+    pub fn file(&mut self, path: &Path, is_found: bool, each: Each<'_>) -> ControlFlow<()> {
         match File::open(path) {
-            Ok(file) => self.games(path, &mut Counted(file, self.bytes_read), each),
-            Err(error) => each(Place::whole_file(path), Err(Failure::unreadable(&error))),
+            Ok(file) => {
+                let mut input = Counted(&file, &self.settings.bytes_read);
+                self.layer(Layer::outermost(path, Some(&file), is_found), &mut input, each)
+            }
+            Err(error) => fail(path, Failure::unreadable(&error), each),
         }
     }
 
     pub fn stdin(&mut self, each: Each<'_>) -> ControlFlow<()> {
-        self.games(Path::new("-"), &mut Counted(io::stdin().lock(), self.bytes_read), each)
+        let mut input = Counted(io::stdin().lock(), &self.settings.bytes_read);
+        self.layer(Layer::outermost(Path::new("-"), None, false), &mut input, each)
     }
 
-    fn games(&mut self, path: &Path, input: &mut dyn Read, each: Each<'_>) -> ControlFlow<()> {
+    /// Members listed in the archive's own order take one pass over it.
+    pub fn members(
+        &mut self,
+        archive: &Path,
+        members: Vec<PathBuf>,
+        each: Each<'_>,
+    ) -> ControlFlow<()> {
+        self.wanted = Some(members.into());
+        while let Some(next) = self.next_wanted().map(Path::to_owned) {
+            let (before, mut flow) =
+                (self.wanted.as_ref().map(VecDeque::len), ControlFlow::Continue(()));
+            self.met_wanted = false;
+            // The pass also breaks off once nothing more is wanted.
+            let _ = self.file(archive, false, &mut |place, content| {
+                flow = each(place, content);
+                flow
+            });
+            flow?;
+            if self.met_wanted || self.wanted.as_ref().map(VecDeque::len) == before {
+                if !self.met_wanted {
+                    let error =
+                        io::Error::other(format!("{} holds no such member", archive.display()));
+                    fail(&next, Failure::unreadable(&error), each)?;
+                }
+                self.wanted.as_mut().map(VecDeque::pop_front);
+            }
+        }
+        self.wanted = None;
+        ControlFlow::Continue(())
+    }
+
+    fn next_wanted(&self) -> Option<&Path> {
+        self.wanted.as_ref()?.front().map(PathBuf::as_path)
+    }
+
+    fn skip(&self) -> ControlFlow<()> {
+        self.settings.skipped.fetch_add(1, Ordering::Relaxed);
+        ControlFlow::Continue(())
+    }
+
+    fn layer(&mut self, layer: Layer<'_>, input: &mut dyn Read, each: Each<'_>) -> ControlFlow<()> {
+        let mut buffer = self.buffers.pop().unwrap_or_default();
+        let mut stream = Stream::open(input, &mut buffer);
+        let packed = Packaging { is_packed: true, ..layer.packaging };
+        let flow = match Wrapping::of(stream.text())
+            .filter(|_| layer.packaging.transcoded.is_none())
+        {
+            None => self.games(layer, stream, each),
+            Some(wrapping)
+                if layer.layers == LAYERS
+                    || (layer.archives == ARCHIVE_LEVELS
+                        && matches!(wrapping, Wrapping::Archive(_))) =>
+            {
+                let message =
+                    format!("archives are nested deeper than the limit of {ARCHIVE_LEVELS} levels");
+                fail(layer.path, Failure { kind: FailureKind::TooLarge, message }, each)
+            }
+            Some(Wrapping::Compressed(method)) => {
+                self.layer(layer.inner(packed), &mut method.decoder(&mut stream), each)
+            }
+            Some(Wrapping::Wide(encoding)) => {
+                let inner =
+                    layer.inner(Packaging { transcoded: Some(encoding), ..layer.packaging });
+                self.layer(inner, &mut wrapping::to_utf8(&mut stream, encoding), each)
+            }
+            Some(Wrapping::Archive(kind)) => {
+                let inner =
+                    Layer { archives: layer.archives + 1, is_found: true, ..layer.inner(packed) };
+                let visit: archive::Visit<'_> = &mut |name, content| {
+                    self.member(Layer { path: &layer.path.join(name), ..inner }, content, each)
+                };
+                list(kind, layer.file, &mut stream, visit)
+                    .unwrap_or_else(|error| fail(layer.path, Failure::damaged(&error), each))
+            }
+        };
+        self.buffers.push(buffer);
+        flow
+    }
+
+    fn member(
+        &mut self,
+        mut layer: Layer<'_>,
+        content: io::Result<&mut dyn Read>,
+        each: Each<'_>,
+    ) -> ControlFlow<()> {
+        let next = self.next_wanted();
+        let is_named = next == Some(layer.path);
+        let is_inside = next.is_none_or(|next| layer.path.starts_with(next));
+        if !is_inside && !next.is_some_and(|next| next.starts_with(layer.path)) {
+            return ControlFlow::Continue(());
+        }
+        self.met_wanted |= is_inside;
+        if is_inside && !is_named && !names::is_known(layer.path) {
+            return self.skip();
+        }
+        layer.is_found = !is_named;
+        // All of a named member is wanted, should it be an archive.
+        let mut wanted = self.wanted.take_if(|_| is_named);
+        let flow = match content {
+            Ok(content) => self.layer(layer, content, each),
+            Err(error) => fail(layer.path, Failure::damaged(&error), each),
+        };
+        if let Some(rest) = &mut wanted {
+            rest.pop_front();
+            (self.wanted, self.met_wanted) = (wanted, false);
+        }
+        if self.wanted.as_ref().is_some_and(VecDeque::is_empty) {
+            ControlFlow::Break(())
+        } else {
+            flow
+        }
+    }
+
+    fn games(&mut self, layer: Layer<'_>, stream: Stream<'_>, each: Each<'_>) -> ControlFlow<()> {
+        let path = layer.path;
+        if self.next_wanted().is_some_and(|next| !path.starts_with(next)) {
+            return ControlFlow::Continue(());
+        }
+        let form = Form::of(stream.text(), &names::extension(path));
+        if layer.is_found && form.is_bystander(stream.text()) {
+            return self.skip();
+        }
+        let packaging = Packaging { form, ..layer.packaging };
         let (mut number, mut first_game, mut flow) = (0, None, ControlFlow::Continue(()));
-        let read = self.splitter.split(input, |piece| {
+        let read = stream.split(form.cutter(), |piece| {
             number += 1;
             let is_only_game = number == 1 && piece.is_last;
             let place = Place { path, game: Some(number), origin: piece.origin, is_only_game };
             flow = each(
                 place,
-                piece.text.map(|text| GameText { text, first_game }).map_err(Failure::from),
-            );
-            if number == 1 && !piece.is_last {
-                first_game = piece
+                piece
                     .text
-                    .and_then(|text| self.outline.parse(text, self.encoding))
-                    .ok()
-                    .map(FileHead::of);
+                    .map(|text| GameText { text, packaging, first_game })
+                    .map_err(Failure::from),
+            );
+            if number == 1 && !piece.is_last && form == Form::Sgf {
+                let tree =
+                    piece.text.and_then(|text| self.outline.parse(text, self.settings.encoding));
+                first_game = tree.ok().map(FileHead::of);
             }
             flow.is_continue()
         });
         match read {
-            Err(error) => each(Place::whole_file(path), Err(Failure::unreadable(&error))),
+            Err(error) if packaging.is_packed => fail(path, Failure::damaged(&error), each),
+            Err(error) => fail(path, Failure::unreadable(&error), each),
             Ok(()) => flow,
         }
     }
+}
+
+fn list(
+    kind: Archive,
+    file: Option<&File>,
+    stream: &mut Stream<'_>,
+    visit: archive::Visit<'_>,
+) -> io::Result<ControlFlow<()>> {
+    let by_file = match kind {
+        Archive::Tar => return archive::tar(stream, visit),
+        Archive::Zip => archive::zip,
+        Archive::SevenZip => archive::seven_zip,
+    };
+    if let Some(file) = file.filter(|file| file.metadata().is_ok_and(|about| about.is_file())) {
+        return by_file(file, visit);
+    }
+    // These two keep their directory at the end, so one from a pipe waits in a temporary file.
+    let mut spool = tempfile::tempfile()?;
+    let copied = io::copy(stream, &mut spool);
+    let listed = by_file(&spool, visit);
+    copied.and(listed)
 }

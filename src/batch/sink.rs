@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::write::AtomicFile;
-use super::{Input, Place, describe_io};
+use super::{Input, Place, describe_io, names};
 
 /// Until a file is known to change, this much of it waits in memory.
 const WAITING_BYTES: usize = 1 << 20;
@@ -71,6 +71,8 @@ struct Open {
 pub(crate) struct Sink {
     target: Target,
     force: bool,
+    /// Starts every file.
+    header: Vec<u8>,
     /// The paths that the user named, as written and as they really are.
     roots: Vec<(PathBuf, PathBuf)>,
     open: Option<Open>,
@@ -81,13 +83,19 @@ pub(crate) struct Sink {
 
 impl Sink {
     /// A single output file is opened at once, so that a wrong name fails before the work starts.
-    pub fn new(target: Target, force: bool, inputs: &[Input]) -> Result<Sink, WriteError> {
+    pub fn new(
+        target: Target,
+        force: bool,
+        header: Vec<u8>,
+        inputs: &[Input],
+    ) -> Result<Sink, WriteError> {
         let named = inputs.iter().map(|(Input::Path(path) | Input::List(path, _))| path);
         let roots =
             named.filter_map(|path| Some((path.clone(), fs::canonicalize(path).ok()?))).collect();
         let mut sink = Sink {
             target: target.clone(),
             force,
+            header,
             roots,
             open: None,
             taken: HashSet::new(),
@@ -95,7 +103,7 @@ impl Sink {
         };
         if let Target::File(path) = target {
             let file = sink
-                .create(&path, Path::new(""))
+                .start(&path, Path::new(""))
                 .map_err(|cause| WriteError { path: path.clone(), cause })?;
             let (source, suffix, waiting) = Default::default();
             sink.open = Some(Open {
@@ -167,7 +175,7 @@ impl Sink {
         if open.file.is_none()
             && (open.state == State::Changed || open.waiting.len() > WAITING_BYTES)
         {
-            open.file = Some(self.create(&open.path, &open.source)?);
+            open.file = Some(self.start(&open.path, &open.source)?);
         }
         if let Some(file) = &mut open.file {
             file.write_all(&open.waiting)?;
@@ -183,6 +191,11 @@ impl Sink {
             self.files_written += 1;
         }
         Ok(())
+    }
+
+    fn start(&mut self, path: &Path, source: &Path) -> io::Result<AtomicFile> {
+        let mut file = self.create(path, source)?;
+        file.write_all(&self.header).map(|()| file)
     }
 
     fn create(&mut self, path: &Path, source: &Path) -> io::Result<AtomicFile> {
@@ -218,10 +231,7 @@ impl Sink {
         let reads = |root: &Path| {
             let is_skipped =
                 output.as_ref().is_some_and(|output| output != root && output.starts_with(root));
-            real == root
-                || (real.starts_with(root)
-                    && super::sources::has_known_extension(&real)
-                    && !is_skipped)
+            real == root || (real.starts_with(root) && names::is_known(&real) && !is_skipped)
         };
         self.roots.iter().any(|root| reads(&root.1))
             || fs::canonicalize(source).is_ok_and(|source| source == real)
@@ -245,7 +255,7 @@ impl Sink {
         if path == *directory || piece.source == Path::new("-") {
             path = directory.join("stdin");
         }
-        while super::sources::has_known_extension(&path) {
+        while names::is_packed(&path) || names::is_record(&path) {
             path.set_extension("");
         }
         let mut name = path.into_os_string();

@@ -1,6 +1,5 @@
 //! From what the user named to a sequence of files.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::ops::ControlFlow;
@@ -8,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Failure, FailureKind};
+use super::{Failure, FailureKind, names};
 
-const RECORD_EXTENSIONS: [&str; 2] = ["sgf", "sgfs"];
+/// Members of one archive are fetched together, up to this many.
+const MEMBERS_AT_ONCE: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
@@ -26,7 +26,11 @@ pub(super) enum Source {
     File {
         path: PathBuf,
         likely_small: bool,
+        /// Met in a directory, rather than named.
+        is_found: bool,
     },
+    /// An archive, and paths that lead through it.
+    Members(PathBuf, Vec<PathBuf>),
     /// Something in a directory that is not named like a record.
     Skipped,
     Failed(PathBuf, Failure),
@@ -35,15 +39,32 @@ pub(super) enum Source {
 type Visit<'v> = &'v mut dyn FnMut(Source) -> ControlFlow<()>;
 
 pub(super) fn visit(inputs: &[Input], skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
-    inputs.iter().try_for_each(|input| match input {
-        Input::Path(path) if path == Path::new("-") => each(Source::Stdin),
-        Input::Path(path) => visit_path(path.clone(), skipped, each),
-        Input::List(list, separator) => {
-            visit_list(list, *separator, skipped, each).unwrap_or_else(|error| {
-                each(Source::Failed(list.clone(), Failure::unreadable(&error)))
-            })
+    let mut held = None;
+    let gather: Visit<'_> = &mut |source| match (&mut held, source) {
+        (Some(Source::Members(archive, members)), Source::Members(same, more))
+            if *archive == same && members.len() < MEMBERS_AT_ONCE =>
+        {
+            members.extend(more);
+            ControlFlow::Continue(())
         }
-    })
+        (_, source) => {
+            held.take().map_or(ControlFlow::Continue(()), &mut *each)?;
+            if let Source::Members(..) = source {
+                held = Some(source);
+                return ControlFlow::Continue(());
+            }
+            each(source)
+        }
+    };
+    inputs.iter().try_for_each(|input| match input {
+        Input::Path(path) if path == Path::new("-") => gather(Source::Stdin),
+        Input::Path(path) => visit_path(path.clone(), skipped, gather),
+        Input::List(list, separator) => visit_list(list, *separator, skipped, gather)
+            .unwrap_or_else(|error| {
+                gather(Source::Failed(list.clone(), Failure::unreadable(&error)))
+            }),
+    })?;
+    held.map_or(ControlFlow::Continue(()), each)
 }
 
 fn visit_list(
@@ -69,7 +90,7 @@ fn visit_list(
 
 pub(super) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
-    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
@@ -77,8 +98,14 @@ pub(super) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
 fn visit_path(path: PathBuf, skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
     match fs::metadata(&path) {
         Ok(metadata) if metadata.is_dir() => visit_directory(&path, skipped, each),
-        Ok(metadata) => each(Source::File { path, likely_small: is_small(&metadata) }),
-        Err(_) => each(Source::File { path, likely_small: false }),
+        Ok(metadata) => {
+            let likely_small = is_small(&metadata) && !names::is_packed(&path);
+            each(Source::File { path, likely_small, is_found: false })
+        }
+        Err(_) => match path.ancestors().find(|above| above.is_file()) {
+            Some(archive) => each(Source::Members(archive.to_owned(), vec![path])),
+            None => each(Source::File { path, likely_small: false, is_found: false }),
+        },
     }
 }
 
@@ -101,9 +128,10 @@ fn visit_directory(directory: &Path, skipped: Option<&Path>, each: Visit<'_>) ->
     for entry in walk.into_iter().filter_entry(|entry| !is_output(entry)) {
         each(match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) if !has_known_extension(entry.path()) => Source::Skipped,
+            Ok(entry) if !names::is_known(entry.path()) => Source::Skipped,
             Ok(entry) if entry.file_type().is_file() => {
-                Source::File { path: entry.into_path(), likely_small: true }
+                let likely_small = !names::is_packed(entry.path());
+                Source::File { path: entry.into_path(), likely_small, is_found: true }
             }
             // Opening a pipe could wait for ever.
             Ok(entry) => Source::Failed(entry.into_path(), refusal("is not a regular file")),
@@ -123,13 +151,6 @@ fn refusal(reason: &str) -> Failure {
     Failure { kind: FailureKind::Unreadable, message: format!("cannot be read: it {reason}") }
 }
 
-pub(super) fn has_known_extension(path: &Path) -> bool {
-    let is_known = |extension: &OsStr| {
-        RECORD_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
-    path.extension().is_some_and(is_known)
-}
-
 /// The size of all the inputs, unless one of them can be read only once.
 pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
     if inputs.iter().any(|input| matches!(input, Input::List(list, _) if !list.is_file())) {
@@ -138,7 +159,7 @@ pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
     let mut total = 0;
     let flow = visit(inputs, None, &mut |source| {
         match source {
-            Source::Stdin => return ControlFlow::Break(()),
+            Source::Stdin | Source::Members(..) => return ControlFlow::Break(()),
             Source::File { path, .. } => {
                 total += fs::metadata(path).map_or(0, |metadata| metadata.len())
             }

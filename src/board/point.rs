@@ -123,6 +123,16 @@ impl Size {
         format!("{}{}", column_name(point.x()), i32::from(self.height) - i32::from(point.y()))
     }
 
+    /// As [`Size::vertex`], without allocating. The point must be on the board.
+    pub(crate) fn vertex_name(self, point: Point) -> &'static str {
+        static NAMES: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
+            let column = |x| (1..=Size::MAX).map(move |row| format!("{}{row}", column_name(x)));
+            (0..Size::MAX).flat_map(column).collect()
+        });
+        &NAMES[usize::from(point.x()) * usize::from(Size::MAX)
+            + usize::from(self.height - 1 - point.y())]
+    }
+
     pub(crate) fn vertices(self, points: &[Point]) -> Vec<String> {
         points.iter().map(|&point| self.vertex(point)).collect()
     }

@@ -20,6 +20,18 @@ impl Symmetry {
         })
     }
 
+    /// This change, and then `next`.
+    #[must_use]
+    pub fn then(self, next: Symmetry) -> Symmetry {
+        let (x, y) =
+            if self.transpose { (next.flip_y, next.flip_x) } else { (next.flip_x, next.flip_y) };
+        Symmetry {
+            flip_x: self.flip_x ^ x,
+            flip_y: self.flip_y ^ y,
+            transpose: self.transpose ^ next.transpose,
+        }
+    }
+
     /// `size` is the board before the change.
     pub fn apply(self, size: Size, point: Point) -> Point {
         let x = if self.flip_x { size.width() - 1 - point.x() } else { point.x() };

@@ -20,6 +20,9 @@ pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findi
             "is not a rule set that this sgfkit can read".to_owned()
         });
     }
+    if let Some((usual, name)) = record.respelt_rules().zip(record.info(Id::RU)) {
+        header.add(Code::NonstandardValue, &name, || format!("is read as {usual}"));
+    }
     if terms.rules_basis == Basis::Assumed
         && let Some(name) = record.info(Id::RU)
     {

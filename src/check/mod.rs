@@ -14,7 +14,7 @@ pub(crate) use code::Code;
 pub use code::Severity;
 pub(crate) use finding::{Finding, Findings, Policy, Scene};
 pub(crate) use moves::describe_violation;
-pub(crate) use syntax::FileHead;
+pub(crate) use syntax::{FileHead, import};
 
 use crate::record::{Preferences, Record, Terms, Unplayable};
 use crate::scoring::{Scored, Scorer};
@@ -80,7 +80,7 @@ fn quote(tree: Tree<'_>, raw: &[u8]) -> String {
 }
 
 /// `KM[six]`, with only the first value.
-fn quote_property(tree: Tree<'_>, property: &crate::sgf::Property<'_>) -> String {
+pub(crate) fn quote_property(tree: Tree<'_>, property: &crate::sgf::Property<'_>) -> String {
     format!("{}[{}]", quote(tree, property.name().as_bytes()), quote(tree, property.raw()))
 }
 

@@ -3,6 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Code, Findings, quote, quote_property};
+use crate::formats::Import;
 use crate::sgf::{Evidence, FaultKind, Id, Span, Tree, encoding_named, value};
 
 pub(super) fn check(tree: Tree<'_>, findings: &mut Findings<'_>) {
@@ -27,6 +28,28 @@ pub(super) fn check(tree: Tree<'_>, findings: &mut Findings<'_>) {
             .add(Code::NulByte, Span::new(at, at + 1), || "a value holds a NUL byte".to_owned());
     }
     charset(tree, findings);
+}
+
+/// What went wrong on the way from another format.
+pub(crate) fn import(import: &Import, findings: &mut Findings<'_>) {
+    if import.is_guess {
+        guessed(import.encoding.name(), Span::new(0, 1), findings);
+    }
+    let mut starts =
+        [0].into_iter().chain(memchr::memchr_iter(b'\n', &import.sgf).map(|at| at + 1));
+    let (mut line, mut start) = (0, 0);
+    for flaw in &import.flaws {
+        start =
+            starts.by_ref().take(flaw.line.saturating_sub(line) as usize).last().unwrap_or(start);
+        line = flaw.line;
+        findings.add(Code::DamagedRecord, Span::new(start, start), || flaw.message.clone());
+    }
+}
+
+fn guessed(name: &str, span: Span, findings: &mut Findings<'_>) {
+    findings.add(Code::GuessedCharset, span, || {
+        format!("the text is read as {name}, which is a guess; --encoding overrides it")
+    });
 }
 
 fn code_of(kind: FaultKind) -> Code {
@@ -78,9 +101,7 @@ fn charset(tree: Tree<'_>, findings: &mut Findings<'_>) {
         _ => {}
     }
     if charset.evidence == Evidence::Guessed {
-        findings.add(Code::GuessedCharset, span, || {
-            format!("the text is read as {name}, which is a guess; --encoding overrides it")
-        });
+        guessed(name, span, findings);
     }
     if charset.mixed {
         findings

@@ -83,9 +83,9 @@ impl<'c, 'a> Values<'c, 'a> {
         let quoted = || quote_property(self.record.tree, property);
         match self.record.move_in(property) {
             _ if raw.is_empty() => self.needs_version_4("an empty pass", span, findings),
-            Some((_, Action::Play(_))) if raw.len() != 2 => {
+            Some((_, Action::Play(point))) if raw != point.letters() => {
                 findings.add(Code::BadValue, span, || {
-                    format!("{} has white space in its point", quoted())
+                    format!("{} is read as [{}]", quoted(), point.letters().escape_ascii())
                 });
             }
             _ => {}

@@ -3,6 +3,7 @@
 mod commands;
 mod count_totals;
 mod counting;
+mod finding_row;
 mod moment;
 mod options;
 mod output;

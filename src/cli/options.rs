@@ -42,7 +42,7 @@ impl Global {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct Inputs {
-    /// Files or directories; - or a pipe is standard input
+    /// Files, directories or archives; - or a pipe is standard input
     #[arg(value_name = "PATH", help_heading = None)]
     paths: Vec<PathBuf>,
     /// Also read the paths listed in FILE, one a line; - is standard input
@@ -53,7 +53,7 @@ pub struct Inputs {
     pub null: bool,
     /// Read text in this charset, whatever the record says
     #[arg(long, value_name = "CHARSET", value_parser = encoding)]
-    encoding: Option<&'static Encoding>,
+    pub encoding: Option<&'static Encoding>,
 }
 
 impl Inputs {
@@ -90,6 +90,7 @@ impl Inputs {
             jobs,
             encoding: self.encoding,
             bytes_read: 0.into(),
+            skipped: 0.into(),
         })
     }
 }

@@ -37,6 +37,8 @@ pub struct Destination {
     pub force: bool,
     /// Whether a file of this form can hold no more than one piece.
     pub holds_one: bool,
+    /// Starts standard output, or every file.
+    pub header: Vec<u8>,
 }
 
 impl Files {
@@ -50,7 +52,7 @@ impl Files {
         Destination {
             target: directory.or(self.one.output.clone().map(Target::File)),
             force: self.one.force,
-            holds_one: false,
+            ..Destination::default()
         }
     }
 }
@@ -60,14 +62,25 @@ pub fn describe(error: &WriteError) -> String {
 }
 
 impl OneFile {
+    /// In small letters; empty if there is none.
+    pub fn extension(&self) -> String {
+        self.output
+            .as_ref()
+            .and_then(|path| path.extension())
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+    }
+
     /// The whole output of a command that reads no games.
     pub fn write(&self, bytes: &[u8]) -> Result<Status> {
         let Some(path) = &self.output else { return session::print(bytes) };
-        let written =
-            Sink::new(Target::File(path.clone()), self.force, &[]).and_then(|mut sink| {
+        let written = Sink::new(Target::File(path.clone()), self.force, Vec::new(), &[]).and_then(
+            |mut sink| {
                 let errors = sink.add(Piece::new(Place::whole_file("".as_ref()), bytes.to_vec()));
                 errors.into_iter().next().map_or_else(|| sink.close(), Err)
-            });
+            },
+        );
         written.map(|()| Status::Fine).map_err(|error| anyhow!(describe(&error)))
     }
 }

@@ -1,14 +1,12 @@
 //! Reports for programs: JSON Lines, CSV and TSV, all from the same row types.
 
 use std::borrow::Cow;
-use std::io;
 
 use serde::Serialize;
 use serde_json::Value;
-use serde_json::ser::Formatter;
 
 use super::options::Format;
-use super::text::{is_hazard, printable};
+use super::text::printable;
 use crate::batch::Place;
 
 #[derive(Serialize)]
@@ -62,29 +60,10 @@ pub fn fields(row: &impl Serialize) -> serde_json::Map<String, Value> {
     }
 }
 
-/// JSON may carry C1 controls bare, but terminals act on them.
-struct TerminalSafe;
-
-impl Formatter for TerminalSafe {
-    fn write_string_fragment<W: ?Sized + io::Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        let mut written = 0;
-        for (at, hazard) in text.char_indices().filter(|&(_, character)| is_hazard(character)) {
-            write!(out, "{}\\u{:04x}", &text[written..at], u32::from(hazard))?;
-            written = at + hazard.len_utf8();
-        }
-        out.write_all(&text.as_bytes()[written..])
-    }
-}
-
 pub fn json(value: &impl Serialize) -> String {
     let mut bytes = Vec::with_capacity(512);
-    let written =
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, TerminalSafe));
-    written.ok().and_then(|()| String::from_utf8(bytes).ok()).expect("a row is plain data")
+    crate::formats::json::put(value, &mut bytes);
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 fn cell(value: &Value) -> String {
@@ -111,4 +90,14 @@ fn line(format: Format, cells: impl Iterator<Item = String>, out: &mut String) {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
     let bytes = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok());
     out.push_str(&String::from_utf8_lossy(&bytes.expect("writing to memory cannot fail")));
+}
+
+/// One text, as it would stand in a row.
+pub fn text_cell(format: Format, text: &str) -> String {
+    if format == Format::Jsonl {
+        return json(&text);
+    }
+    let mut out = String::new();
+    line(format, [cell(&text.into())].into_iter(), &mut out);
+    out.trim_end_matches('\n').to_owned()
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
 
 use super::options::{Format, Global, Inputs};
@@ -106,8 +106,7 @@ pub trait Task: Sync {
         }
     }
 
-    /// The game's record, with a word to the user if it is damaged or cannot be played through.
-    fn record<'a>(&self, entry: &Entry<'a>, page: &mut Page<Self::Totals>) -> Option<Record<'a>> {
+    fn mention_damage(&self, entry: &Entry<'_>, page: &mut Page<Self::Totals>) {
         let tree = entry.tree;
         if let Some(fault) = tree.faults().iter().find(|fault| fault.kind.is_damage()) {
             let at = entry.place.origin.after(&tree.source()[..fault.span.start as usize]);
@@ -121,10 +120,21 @@ pub trait Task: Sync {
             );
             page.raise(Status::Negative);
         }
+        for flaw in entry.import.iter().flat_map(|import| import.flaws.first()) {
+            let (path, line) =
+                (path_name(entry.place.path), entry.place.origin.line + u64::from(flaw.line) - 1);
+            say!(page.err, "sgfkit: {path}:{line}: damaged: {}", printable(&flaw.message));
+            page.raise(Status::Negative);
+        }
+    }
+
+    /// The game's record, with a word to the user if it is damaged or cannot be played through.
+    fn record<'a>(&self, entry: &Entry<'a>, page: &mut Page<Self::Totals>) -> Option<Record<'a>> {
+        self.mention_damage(entry, page);
         let refuse = |error: crate::record::Unplayable| {
             self.refuse(entry.place, &error.to_string(), Status::Negative, page)
         };
-        Record::read(tree).map_err(refuse).ok()
+        Record::read(entry.tree).map_err(refuse).ok()
     }
 }
 
@@ -184,8 +194,18 @@ impl Courier {
         } else {
             u64::MAX
         };
-        let sink =
-            destination.target.map(|target| Sink::new(target, destination.force, &settings.inputs));
+        match &destination.target {
+            Some(Target::File(path)) if batch::names::is_packed(path) => {
+                bail!(
+                    "{}: sgfkit writes no archives; pipe its output through gzip or the like",
+                    path_name(path)
+                )
+            }
+            Some(_) => {}
+            None => emit(&destination.header, Status::Fine)?,
+        }
+        let Destination { target, force, header, .. } = destination;
+        let sink = target.map(|target| Sink::new(target, force, header, &settings.inputs));
         Ok(Courier {
             sink: sink.transpose().map_err(|error| anyhow!(output::describe(&error)))?,
             room,
@@ -225,7 +245,7 @@ pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status
     let on_terminal = io::stdout().is_terminal();
     let mut written = Ok(());
     emit(task.header().as_bytes(), Status::Fine)?;
-    let skipped = batch::run(&settings, &Paged(task), |mut page| {
+    batch::run(&settings, &Paged(task), |mut page| {
         let mut out = std::mem::take(&mut page.out).into_bytes();
         let delivered = courier.deliver(&mut page, &mut out);
         whole.raise(page.status);
@@ -245,6 +265,7 @@ pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status
     drop(progress);
     written?;
     let files = courier.finish()?;
+    let skipped = settings.skipped.into_inner();
     let mut out = Vec::new();
     let mut remarks = task.finish(whole.totals, &mut out);
     remarks.extend((files > 1).then(|| plural(files, "file") + " written"));
@@ -252,7 +273,7 @@ pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status
 
     let mut counts = vec![plural(whole.games, "game")];
     counts.extend((whole.failures > 0).then(|| plural(whole.failures, "unreadable input")));
-    counts.extend((skipped > 0).then(|| plural(skipped, "file") + " skipped (unknown extension)"));
+    counts.extend((skipped > 0).then(|| plural(skipped, "file") + " skipped as no record"));
     let is_news = !remarks.is_empty() || whole.games + whole.failures != 1 || skipped > 0;
     if is_news && !global.quiet {
         let remarks =

@@ -2,9 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::text::{Paint, is_hazard, printable, say};
+use super::text::{Paint, printable, say};
 use crate::check::{Finding, Scene};
 use crate::diagram::{Figure, ascii};
+use crate::formats::json::is_hazard;
 use crate::sgf::{Location, Tree};
 
 /// Bytes of context on each side. A record is often one huge line.

@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::batch::Place;
 use crate::check::Severity;
+use crate::formats::json::is_hazard;
 
 /// `writeln!` to a buffer in memory, which cannot fail.
 macro_rules! say {
@@ -19,11 +20,6 @@ macro_rules! say {
     }};
 }
 pub(crate) use say;
-
-/// Control characters, and those that break lines or reorder the text around them.
-pub fn is_hazard(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
 
 /// Spells out whatever a terminal would act on.
 pub fn printable(text: &str) -> Cow<'_, str> {

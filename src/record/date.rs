@@ -23,6 +23,21 @@ pub(crate) enum DateReading {
 }
 
 impl Date {
+    /// The day in UTC, up to the year 9999.
+    pub fn of_unix_time(seconds: u64) -> Option<Date> {
+        let mut days = seconds / 86_400;
+        for (year, month) in
+            (1970..10_000).flat_map(|year| (1..=12).map(move |month| (year, month)))
+        {
+            let length = (28..=31).rfind(|&day| Date { year, month, day }.exists())?;
+            match days.checked_sub(length.into()) {
+                Some(rest) => days = rest,
+                None => return Some(Date { year, month, day: days as u32 + 1 }),
+            }
+        }
+        None
+    }
+
     fn exists(self) -> bool {
         let days = match self.month {
             // Every fourth year until the Gregorian calendar had spread.

@@ -16,8 +16,8 @@ pub(crate) enum Dialect {
 }
 
 impl Dialect {
-    pub(super) fn of(tree: Tree<'_>) -> Dialect {
-        let (mut clock, mut fox, mut cyberoro) = (0, false, false);
+    pub fn of(tree: Tree<'_>) -> Dialect {
+        let (mut clock, mut fox, mut cyberoro, mut pinned) = (0, false, false, None);
         for property in tree.properties(Tree::ROOT) {
             match property.id() {
                 // Re-saved Fox records lose their `AP`, but keep Fox's overtime properties.
@@ -27,17 +27,19 @@ impl Dialect {
                 Id::AP => {
                     fox |= property.raw_values().any(|name| name == b"foxwq" || name == b"YuanYu")
                 }
+                Id::XD if property.raw() == b"fox" => pinned = Some(Dialect::Fox),
+                Id::XD if property.raw() == b"standard" => pinned = Some(Dialect::Standard),
                 Id::RD | Id::HD => cyberoro = true,
                 Id::KO => cyberoro |= !property.raw().is_empty(),
                 Id::TE => cyberoro |= property.raw().len() > 1,
                 _ => {}
             }
         }
-        match () {
+        pinned.unwrap_or(match () {
             () if cyberoro => Dialect::Cyberoro,
             () if fox || clock >= 3 => Dialect::Fox,
             () => Dialect::Standard,
-        }
+        })
     }
 
     /// The root property that this dialect writes in place of a standard one.

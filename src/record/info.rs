@@ -52,6 +52,15 @@ impl<'a> Record<'a> {
             .or_else(|| dialect::katago_rules(&name).map(Cow::Owned))
     }
 
+    /// The standard's name of the rule set, if `RU` calls it something else.
+    pub fn respelt_rules(&self) -> Option<&'static str> {
+        let written = self.info_text(Id::RU).filter(|_| self.info(Id::XR).is_none())?;
+        let rules = rules::preset(&written)?;
+        let is_usual =
+            [rules.name(), rules.sgf_name()].iter().any(|name| name.eq_ignore_ascii_case(&written));
+        (!is_usual).then(|| rules.sgf_name())
+    }
+
     /// `HA` as written, if it is a number of stones that fits the board.
     pub fn recorded_handicap(&self) -> Option<u32> {
         let stones = self.info_text(Id::HA)?.parse().ok()?;

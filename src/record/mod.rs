@@ -8,13 +8,15 @@ mod info;
 mod nodes;
 mod outcome;
 mod private;
+mod rank;
 pub(crate) mod start;
 mod terms;
 
-pub(crate) use date::DateReading;
+pub(crate) use date::{Date, DateReading};
 pub(crate) use dialect::{Dialect, Komi};
 pub(crate) use nodes::Action;
 pub(crate) use outcome::{Outcome, WonBy, is_standard_result};
+pub(crate) use rank::Rank;
 pub(crate) use terms::{Basis, KomiChoice, Preferences, Terms};
 
 use crate::board::{Point, Size};

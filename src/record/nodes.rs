@@ -33,7 +33,11 @@ impl<'a> Record<'a> {
             None if raw.is_empty() || raw == b"``" || raw.eq_ignore_ascii_case(b"pass") => {
                 Action::Pass
             }
-            None => Action::Unreadable,
+            // Some programs write vertices, as in `B[R16]`.
+            None => str::from_utf8(raw)
+                .ok()
+                .and_then(|name| self.size.point(name))
+                .map_or(Action::Unreadable, Action::Play),
         };
         Some((color, action))
     }

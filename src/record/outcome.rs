@@ -67,6 +67,8 @@ impl Outcome {
             "F" | "f" | "V" => WonBy::Forfeit,
             _ => match amount(how) {
                 Some((margin, unit)) => unit.margin(margin.abs()),
+                // A remark after a margin may mention time without the game being lost on it.
+                None if how.starts_with(|first: char| first.is_ascii_digit()) => WonBy::Unknown,
                 None => reason(&how.to_lowercase()).unwrap_or(WonBy::Unknown),
             },
         };

@@ -1,4 +1,4 @@
-//! Our own two properties, for what SGF cannot spell. `docs/rules.md` describes them.
+//! Our own properties for rule sets. `docs/formats.md` lists all our properties.
 
 use super::Record;
 use crate::rules::{self, Points, Rules};

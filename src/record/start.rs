@@ -127,7 +127,7 @@ impl Plan {
         }
         let mut text = Vec::new();
         let nodes = if start.forced_move.is_some() { &[0, 0][..] } else { &[0] };
-        write::nodes(nodes, &mut text, |node, out| {
+        write::nodes(nodes, write::Layout::Wrapped, &mut text, |node, out| {
             if node == 1 {
                 return out.points(start.first.letter(), start.forced_move);
             }

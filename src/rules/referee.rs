@@ -121,6 +121,11 @@ impl Referee {
         (turn.deed == Deed::Stone).then_some((turn.color, turn.point))
     }
 
+    /// The stones that the last turn took off, a suicide's included.
+    pub fn last_captures(&self) -> impl Iterator<Item = Point> + '_ {
+        self.changes_since(1).iter().filter(|change| change.captured).map(|change| change.point)
+    }
+
     /// The point on which the next player may not take back a ko at once.
     pub fn ko_point(&self) -> Option<Point> {
         let ([taken], Some((color, played))) =

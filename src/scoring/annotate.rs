@@ -23,7 +23,7 @@ pub(crate) fn write(tree: Tree<'_>, scored: Option<&Scored>, out: &mut Vec<u8>) 
         (_, Verdict::Stone(_) | Verdict::SekiStone(_)) => None,
         _ => count.owners[point],
     };
-    write::nodes(&parents, out, |node, writer| {
+    write::nodes(&parents, write::Layout::Wrapped, out, |node, writer| {
         let is_last = node == first_new - 1 + extra;
         match node.checked_sub(first_new).and_then(|index| added.get(index as usize)) {
             Some((color, point)) => writer.raw(

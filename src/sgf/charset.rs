@@ -3,9 +3,14 @@
 //! `CA` is often absent or stale, so the bytes come first: valid UTF-8, then damaged UTF-8, then
 //! `CA` if the text fits it, then a guess.
 
+use std::borrow::Cow;
+
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use super::{Id, Span, Tree, utf8};
+
+/// This much text settles a guess.
+const ENOUGH: usize = 1 << 16;
 
 /// Why a charset was chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,7 +123,7 @@ impl Charset {
             return Charset::new(UTF_8, Evidence::ValidUtf8);
         }
         // A lone accent at the end of a Latin-1 name also looks like a cut character.
-        if foreign.is_empty() && (intact > 0 || holed > 1) {
+        if foreign.is_empty() && (intact > 0 || holed > usize::from(declared != Some(UTF_8))) {
             return Charset::new(UTF_8, Evidence::DamagedUtf8);
         }
         let mixed = long >= 2 || (long + intact > 0 && declared == Some(UTF_8) && intact >= 2);
@@ -136,7 +141,6 @@ impl Charset {
 
 /// The text of `spans`, a line each, with any `]` that may be half of a character left in place.
 fn sample(source: &[u8], spans: &[Span]) -> Vec<u8> {
-    const ENOUGH: usize = 1 << 16;
     let mut sample = Vec::new();
     for span in spans {
         sample.extend_from_slice(&source[span.range()]);
@@ -194,6 +198,32 @@ fn guess(sample: &[u8]) -> &'static Encoding {
         }
         None => likeliest,
     }
+}
+
+/// Decodes a whole file that is not SGF. `hint` is the charset that the file claims.
+pub(crate) fn decode_file<'a>(
+    bytes: &'a [u8],
+    given: Option<&'static Encoding>,
+    hint: Option<&'static Encoding>,
+) -> (Cow<'a, str>, &'static Encoding, Evidence) {
+    let bytes = super::lookahead::without_bom(bytes);
+    let (encoding, evidence) = match (given, hint) {
+        (Some(given), _) if given.is_ascii_compatible() => (given, Evidence::Given),
+        _ if str::from_utf8(bytes).is_ok() => (UTF_8, Evidence::ValidUtf8),
+        _ if is_mostly_utf8(bytes) => (UTF_8, Evidence::DamagedUtf8),
+        (_, Some(hint)) if fits(hint, bytes) => (hint, Evidence::Declared),
+        _ => (guess(&bytes[..bytes.len().min(ENOUGH)]), Evidence::Guessed),
+    };
+    (encoding.decode_without_bom_handling(bytes).0, encoding, evidence)
+}
+
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut long, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        long += chunk.valid().chars().filter(|character| character.len_utf8() > 2).count();
+        broken += usize::from(!chunk.invalid().is_empty());
+    }
+    long > 2 * broken
 }
 
 impl<'a> Tree<'a> {

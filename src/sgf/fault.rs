@@ -95,7 +95,7 @@ impl Refusal {
             (b"GIF89a", "a GIF picture"),
             (b"%PDF-", "a PDF document"),
             (b"\x7FELF", "a program"),
-            (b"Rar!\x1A", "a RAR archive"),
+            (b"Rar!\x1A", "a RAR archive (unpack it first)"),
             (b"\x00\x05\x16\x07", "macOS metadata"),
         ];
         let found = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature));

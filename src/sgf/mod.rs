@@ -4,6 +4,7 @@
 //! a flat [`Tree`] of spans over its bytes, and [`write`] goes the other way.
 
 mod charset;
+pub(crate) mod draft;
 mod fault;
 mod id;
 mod location;
@@ -11,6 +12,7 @@ mod lookahead;
 mod parse;
 pub(crate) mod spec;
 pub(crate) mod split;
+pub(crate) mod stream;
 mod text;
 mod tokens;
 mod tree;
@@ -18,10 +20,11 @@ mod utf8;
 pub(crate) mod value;
 pub(crate) mod write;
 
-pub(crate) use charset::{Evidence, encoding_named};
+pub(crate) use charset::{Evidence, decode_file, encoding_named};
 pub(crate) use fault::{Fault, FaultKind, Refusal};
 pub(crate) use id::Id;
 pub(crate) use location::Location;
+pub(crate) use text::{escape, unescaped_text};
 pub(crate) use tree::{NodeId, Outline, Property, Span, Tree};
 
 /// The most that one game may hold.

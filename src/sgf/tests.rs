@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::split::Splitter;
+use super::stream::{Cutter, Stream};
 use super::*;
 use crate::testing::seeded;
 
@@ -14,11 +14,11 @@ fn shape(tree: Tree<'_>) -> Shape {
 
 fn pieces(text: &[u8]) -> Vec<Vec<u8>> {
     let mut pieces = Vec::new();
-    let keep = |piece: split::Piece<'_>| {
+    let keep = |piece: super::stream::Piece<'_>| {
         pieces.extend(piece.text.map(Vec::from));
         true
     };
-    Splitter::default().split(&mut &*text, keep).unwrap();
+    Stream::open(&mut &*text, &mut Vec::new()).split(Cutter::SGF, keep).unwrap();
     pieces
 }
 
@@ -139,7 +139,7 @@ proptest! {
         let mut text = Vec::new();
         for game in &games {
             let parents: Vec<_> = game.iter().map(|node| node.0).collect();
-            write::nodes(&parents, &mut text, |node, writer| {
+            write::nodes(&parents, write::Layout::Wrapped, &mut text, |node, writer| {
                 game[node as usize].1.iter().for_each(|(name, values)| writer.raw(name, values));
             });
         }

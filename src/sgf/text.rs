@@ -48,6 +48,25 @@ impl Charset {
         escaped.into()
     }
 
+    /// The value in UTF-8, with its escapes as recorded. One that does not decode keeps its bytes.
+    pub fn in_utf8<'a>(&self, raw: &'a [u8]) -> Cow<'a, [u8]> {
+        let encoding = self.encoding_of(raw);
+        if raw.is_ascii() || (encoding == UTF_8 && str::from_utf8(raw).is_ok()) {
+            return raw.into();
+        }
+        if !self.decodes(raw) {
+            return self.escaped_bytewise(raw);
+        }
+        let text = self.decode(raw);
+        // An escape or a line break may stand between the bytes of one character.
+        match encoding.decode_without_bom_handling_and_without_replacement(raw) {
+            Some(direct) if unescaped_text(direct.as_bytes()) == text => {
+                direct.into_owned().into_bytes().into()
+            }
+            _ => escape(&text).into(),
+        }
+    }
+
     pub(super) fn decodes(&self, raw: &[u8]) -> bool {
         let bytes = unescape(raw, self.leads_in(raw));
         self.encoding_of(raw).decode_without_bom_handling_and_without_replacement(&bytes).is_some()
@@ -67,7 +86,7 @@ impl Charset {
         if applies { self.lead_bytes() } else { LeadBytes::None }
     }
 
-    fn decode<'a>(&self, raw: &'a [u8]) -> Cow<'a, str> {
+    pub fn decode<'a>(&self, raw: &'a [u8]) -> Cow<'a, str> {
         let encoding = self.encoding_of(raw);
         match unescape(raw, self.leads_in(raw)) {
             Cow::Borrowed(bytes) => decode(encoding, bytes),
@@ -82,6 +101,16 @@ fn decode<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Cow<'a, str> {
     } else {
         encoding.decode_without_bom_handling(bytes).0
     }
+}
+
+/// A text as the inside of a value.
+pub(crate) fn escape(text: &str) -> Vec<u8> {
+    text.replace('\\', "\\\\").replace(']', "\\]").into_bytes()
+}
+
+/// The text of a value in UTF-8, with its white space as it is.
+pub(crate) fn unescaped_text(raw: &[u8]) -> Cow<'_, str> {
+    Charset::default().decode(raw)
 }
 
 /// Drops each escaping backslash, and the line break after it if there is one.

@@ -94,6 +94,11 @@ impl<'a> Tree<'a> {
         &self.outline.faults
     }
 
+    /// How many `)` a game that is cut short lacks.
+    pub fn open_parens(self) -> usize {
+        self.outline.open_parens.len() + 1
+    }
+
     pub fn charset(self) -> &'a Charset {
         &self.outline.charset
     }
@@ -118,10 +123,13 @@ impl<'a> Tree<'a> {
     /// The nodes from the root to the end of a line. Lines are numbered as their ends are written,
     /// with the main line as 0.
     pub fn line(self, variation: u32) -> Option<Vec<NodeId>> {
-        let last = self.line_ends().nth(variation as usize)?;
+        self.line_ends().nth(variation as usize).map(|last| self.line_to(last))
+    }
+
+    pub fn line_to(self, last: NodeId) -> Vec<NodeId> {
         let mut line: Vec<_> = std::iter::successors(Some(last), |&n| self.parent(n)).collect();
         line.reverse();
-        Some(line)
+        line
     }
 
     pub fn line_ends(self) -> impl Iterator<Item = NodeId> + 'a {

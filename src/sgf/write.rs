@@ -46,10 +46,7 @@ impl NodeWriter<'_> {
         self.text("GM", "1");
         self.text("FF", "4");
         self.text("CA", "UTF-8");
-        match (size.width(), size.height()) {
-            (width, height) if width == height => self.text("SZ", &width.to_string()),
-            (width, height) => self.text("SZ", &format!("{width}:{height}")),
-        }
+        self.text("SZ", &size_value(size));
     }
 
     pub fn text(&mut self, name: &str, text: &str) {
@@ -62,9 +59,26 @@ impl NodeWriter<'_> {
     }
 }
 
+pub(crate) fn size_value(size: Size) -> String {
+    match (size.width(), size.height()) {
+        (width, height) if width == height => width.to_string(),
+        (width, height) => format!("{width}:{height}"),
+    }
+}
+
+/// Where lines break.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout<'a> {
+    Wrapped,
+    OneLine,
+    /// Each node goes on the line given, from 1, unless that has been passed.
+    Lines(&'a [u32]),
+}
+
 /// Writes a tree whose nodes are listed in written order by their parents; the root's is ignored.
 pub(crate) fn nodes(
     parents: &[NodeId],
+    layout: Layout<'_>,
     out: &mut Vec<u8>,
     mut properties: impl FnMut(NodeId, &mut NodeWriter<'_>),
 ) {
@@ -74,16 +88,27 @@ pub(crate) fn nodes(
     }
     // The first node of each variation that is open.
     let mut open: Vec<NodeId> = Vec::new();
-    let mut line_start = out.len();
+    let (mut line_start, mut line) = (out.len(), 1);
     out.push(b'(');
     for (node, &parent) in (0..).zip(parents) {
         while open.pop_if(|first| *first > parent).is_some() {
             out.push(b')');
         }
         let opens = node > 0 && children[parent as usize] > 1;
-        if opens || node == 1 || out.len() - line_start >= LINE_LENGTH {
-            out.push(b'\n');
-            line_start = out.len();
+        match layout {
+            Layout::Wrapped if opens || node == 1 || out.len() - line_start >= LINE_LENGTH => {
+                out.push(b'\n');
+                line_start = out.len();
+            }
+            Layout::Lines(lines) => {
+                line += memchr::memchr_iter(b'\n', &out[line_start..]).count();
+                line_start = out.len();
+                out.extend(std::iter::repeat_n(
+                    b'\n',
+                    (lines[node as usize] as usize).saturating_sub(line),
+                ));
+            }
+            Layout::Wrapped | Layout::OneLine => {}
         }
         if opens {
             out.push(b'(');
@@ -99,7 +124,7 @@ pub(crate) fn nodes(
 /// Writes a parsed tree again, in its own charset.
 pub(crate) fn tree(tree: Tree<'_>, out: &mut Vec<u8>) {
     let parents: Vec<NodeId> = tree.nodes().iter().map(|node| node.parent).collect();
-    nodes(&parents, out, |node, writer| {
+    nodes(&parents, Layout::Wrapped, out, |node, writer| {
         tree.properties(node).for_each(|property| writer.copy(tree, &property));
     });
 }

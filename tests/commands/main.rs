@@ -1,8 +1,12 @@
 //! Tests that run the real binary.
 
+mod archives;
 mod cases;
+mod convert;
 mod diff;
 mod engine;
+mod fix;
+mod formats;
 mod info;
 mod inputs;
 mod inspect;

@@ -10,7 +10,7 @@ use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
 use crate::cli::rows;
 use crate::cli::session::{self, Page, Status, Task};
 use crate::cli::text::{game_name, printable, say, table};
-use crate::record::{Basis, DateReading, Preferences, Record};
+use crate::record::{Basis, DateReading, Preferences, Rank, Record};
 use crate::replay;
 use crate::rules::{Points, Referee};
 use crate::sgf::Id;
@@ -91,11 +91,14 @@ impl Info {
         let terms = self.preferences.terms(record);
         replay::play_main_line(record, &terms.rules, referee);
         let text = |id| record.info_text(id);
+        let rank = |id| {
+            text(id).map(|text| Rank::read(&text).map_or(text, |rank| rank.to_string().into()))
+        };
         Row {
             black: text(Id::PB),
-            black_rank: text(Id::BR),
+            black_rank: rank(Id::BR),
             white: text(Id::PW),
-            white_rank: text(Id::WR),
+            white_rank: rank(Id::WR),
             date: match record.date() {
                 Some(DateReading::Respelt(date)) => Some(date.to_string().into()),
                 _ => text(Id::DT),

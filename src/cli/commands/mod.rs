@@ -1,7 +1,9 @@
 //! One file for each command.
 
+mod convert;
 mod diff;
 mod explain;
+mod fix;
 mod info;
 mod inspect;
 mod new;
@@ -24,6 +26,10 @@ pub(super) enum Command {
     Score(score::Args),
     /// Show what changes between rule sets: legality, margin, winner, and why
     Diff(diff::Args),
+    /// Write records in another form, and reshape them
+    Convert(convert::Args),
+    /// Repair what is certain, and list the rest
+    Fix(fix::Args),
     /// Print the facts of each game
     Info(info::Args),
     /// Show the chains, liberties, eyes and life of one position
@@ -44,6 +50,8 @@ impl Command {
             Command::Validate(args) => validate::run(&args, global),
             Command::Score(args) => score::run(&args, global),
             Command::Diff(args) => diff::run(&args, global),
+            Command::Convert(args) => convert::run(&args, global),
+            Command::Fix(args) => fix::run(&args, global),
             Command::Rules(args) => rules::run(&args),
             Command::New(args) => new::run(&args),
             Command::Info(args) => info::run(&args, global),

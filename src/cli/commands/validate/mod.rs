@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::explain::code;
 use crate::batch::{Entry, Failure, FailureKind, Place};
 use crate::check::{self, Code, Finding, Findings, Policy, Severity};
+use crate::cli::finding_row::FindingRow;
 use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
 use crate::cli::session::{self, Page, Status, Task};
 use crate::cli::text::{Paint, game_name, path_name, plural, printable, say};
@@ -83,34 +84,6 @@ struct Row {
     findings_omitted: usize,
 }
 
-#[derive(Serialize)]
-struct FindingRow {
-    code: &'static str,
-    severity: Severity,
-    message: String,
-    line: u64,
-    column: u64,
-    #[serde(rename = "move")]
-    move_number: Option<u32>,
-    variation: Option<u32>,
-}
-
-impl FindingRow {
-    fn new(finding: Finding, at: Location) -> FindingRow {
-        let Finding { code, severity, message, at_move, .. } = finding;
-        let (move_number, variation) = at_move.unzip();
-        FindingRow {
-            code: code.name(),
-            severity,
-            message,
-            line: at.line,
-            column: at.column,
-            move_number,
-            variation,
-        }
-    }
-}
-
 struct Validate<'a> {
     args: &'a Args,
     options: check::Options,
@@ -144,13 +117,6 @@ impl Validate<'_> {
     fn reports_games(&self) -> bool {
         !self.args.summary && self.args.list.is_none()
     }
-
-    fn write_line(&self, place: Place<'_>, row: &FindingRow, out: &mut String) {
-        let title = self.paint.severity(row.severity, format!("{}[{}]", row.severity, row.code));
-        let game = place.game.filter(|_| !place.is_only_game).map(|game| format!("game {game}: "));
-        let (path, game) = (path_name(place.path), game.unwrap_or_default());
-        say!(out, "{path}:{}:{}: {title}: {game}{}", row.line, row.column, printable(&row.message));
-    }
 }
 
 impl Task for Validate<'_> {
@@ -170,6 +136,9 @@ impl Task for Validate<'_> {
         let (place, tree) = (entry.place, entry.tree);
         let mut findings = Findings::new(&self.options.policy);
         let played = check::game(tree, &self.options, scorer, &mut findings);
+        if let Some(import) = entry.import {
+            check::import(import, &mut findings);
+        }
         if let Some((first, number)) = entry.first_game.zip(place.game) {
             first.check(tree, number, &mut findings);
         }
@@ -184,11 +153,10 @@ impl Task for Validate<'_> {
         }
 
         let (findings, findings_omitted) = findings.finish();
-        let (mut at, mut offset) = (place.origin, 0);
+        let mut last = place.origin;
         let mut finding_rows = Vec::new();
-        for finding in findings {
-            let start = (finding.span.start as usize).min(tree.source().len());
-            (at, offset) = (at.after(&tree.source()[offset..start]), start);
+        for (finding, at) in FindingRow::locate(findings, tree, place.origin) {
+            last = at;
             if self.options.policy.with_scenes {
                 snippet::write(
                     &finding,
@@ -199,15 +167,17 @@ impl Task for Validate<'_> {
                     &mut page.out,
                 );
             } else {
-                finding_rows.push(FindingRow::new(finding, at));
+                // The text in hand keeps the lines of an imported record, but not its columns.
+                let column = if entry.import.is_some() { 1 } else { at.column };
+                finding_rows.push(FindingRow::new(finding, Location { column, ..at }));
             }
         }
         if self.format() == Format::Text {
-            finding_rows.iter().for_each(|row| self.write_line(place, row, &mut page.out));
+            finding_rows.iter().for_each(|row| row.write_line(place, self.paint, &mut page.out));
             if findings_omitted > 0 {
                 let (path, more) =
                     (path_name(place.path), plural(findings_omitted as u64, "more finding"));
-                say!(page.out, "{path}:{}:{}: note: {more} in this game", at.line, at.column);
+                say!(page.out, "{path}:{}:{}: note: {more} in this game", last.line, last.column);
             }
             return;
         }
@@ -226,6 +196,7 @@ impl Task for Validate<'_> {
     fn failure(&self, place: Place<'_>, failure: &Failure, page: &mut Page<Totals>) {
         let code = match failure.kind {
             FailureKind::Unreadable => Code::Unreadable,
+            FailureKind::Damaged => Code::DamagedArchive,
             FailureKind::NoGame => Code::NoGame,
             FailureKind::TooLarge => Code::TooLarge,
             FailureKind::Internal => Code::InternalError,
@@ -255,7 +226,7 @@ impl Task for Validate<'_> {
             let row = Row { ok: allowed, findings, ..Row::default() };
             rows::write(self.format(), place, &row, Some(&failure.message), &mut page.out);
         } else if self.reports_games() && status != Status::Trouble {
-            findings.iter().for_each(|row| self.write_line(place, row, &mut page.out));
+            findings.iter().for_each(|row| row.write_line(place, self.paint, &mut page.out));
         }
     }
 

@@ -1,0 +1,205 @@
+//! Other formats, in and out.
+//!
+//! A record in another format is turned into SGF text on the way in, so that everything above
+//! reads one kind of tree. Each node stays on the line that it came from.
+
+mod gib;
+pub(crate) mod gtp;
+pub(crate) mod json;
+mod json_split;
+pub(crate) mod katago;
+mod loss;
+pub(crate) mod moves;
+mod ngf;
+mod ogs;
+pub(crate) mod reshape;
+mod script;
+pub(crate) mod sgf_text;
+mod ugf;
+
+use encoding_rs::{Encoding, UTF_8};
+pub(crate) use loss::{Loss, Losses};
+
+use crate::board::{Point, Size};
+use crate::record::Rank;
+use crate::rules::setup::{Layout, handicap_points};
+use crate::sgf::draft::Draft;
+use crate::sgf::stream::Cutter;
+use crate::sgf::{Evidence, MAX_NODES, Refusal, Tree, decode_file, write};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Sgf,
+    Gib,
+    Ngf,
+    Ugf,
+    /// Ours, or that of OGS.
+    Json,
+}
+
+/// A game read from another format.
+pub(crate) struct Import {
+    pub sgf: Vec<u8>,
+    pub encoding: &'static Encoding,
+    pub is_guess: bool,
+    /// In the order of their lines.
+    pub flaws: Vec<Flaw>,
+}
+
+pub(crate) struct Flaw {
+    pub line: u32,
+    pub message: String,
+}
+
+#[derive(Default)]
+struct Flaws(Vec<Flaw>);
+
+impl Flaws {
+    fn add(&mut self, line: u32, message: impl Into<String>) {
+        const KEPT: usize = 1000;
+        if self.0.len() < KEPT {
+            self.0.push(Flaw { line, message: message.into() });
+        }
+    }
+
+    fn unreadable(&mut self, line: u32, text: &str) {
+        self.add(line, format!("`{}` cannot be read", String::from_iter(text.chars().take(40))));
+    }
+}
+
+impl Form {
+    /// The content decides. The name only breaks a tie, so that the error fits what was meant.
+    pub fn of(head: &[u8], extension: &str) -> Form {
+        let head = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
+        if head.starts_with(b"(;") {
+            return Form::Sgf;
+        }
+        let lines = || head.split(|&byte| byte == b'\n').take(40).map(<[u8]>::trim_ascii);
+        let named = |names: &[&str]| {
+            names.iter().any(|name| extension.eq_ignore_ascii_case(name))
+                && memchr::memmem::find(head, b"(;").is_none()
+        };
+        match () {
+            () if json_split::starts(head) => Form::Json,
+            () if head.starts_with(b"\\HS") || head.starts_with(b"\\GS") => Form::Gib,
+            () if lines().any(|line| line.eq_ignore_ascii_case(b"[Header]")) => Form::Ugf,
+            () if lines().any(ngf::is_move) || ngf::has_header(head) => Form::Ngf,
+            () if head.iter().all(|&byte| byte == 0) => Form::Sgf,
+            () if named(&["gib"]) => Form::Gib,
+            () if named(&["ngf"]) => Form::Ngf,
+            () if named(&["ugf", "ugi"]) => Form::Ugf,
+            () if named(&["json", "jsonl", "ndjson"]) => Form::Json,
+            () => Form::Sgf,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Form::Sgf => "sgf",
+            Form::Gib => "gib",
+            Form::Ngf => "ngf",
+            Form::Ugf => "ugf",
+            Form::Json => "json",
+        }
+    }
+
+    /// Whether a file with a record's extension is one of those that merely lie among records:
+    /// JSON about something else, or the metadata that macOS puts beside every file.
+    pub fn is_bystander(self, head: &[u8]) -> bool {
+        let has = |key: &[u8]| memchr::memmem::find(head, key).is_some();
+        match self {
+            Form::Json => {
+                !(has(b"\"sgfkit\"") || has(b"\"initial_player\"") || has(b"\"black_player_id\""))
+            }
+            _ => head.starts_with(b"\x00\x05\x16\x07"),
+        }
+    }
+
+    pub fn cutter(self) -> Cutter {
+        match self {
+            Form::Sgf => Cutter::SGF,
+            Form::Json => json_split::CUTTER,
+            Form::Gib | Form::Ngf | Form::Ugf => Cutter::WHOLE_FILE,
+        }
+    }
+
+    /// `None` for SGF. An error says why there is no game.
+    pub fn import(
+        self,
+        bytes: &[u8],
+        given: Option<&'static Encoding>,
+    ) -> Option<Result<Import, String>> {
+        type Read = fn(&str, &mut Flaws) -> Result<Draft<'static>, String>;
+        let (read, given, hint): (Read, _, _) = match self {
+            Form::Sgf => return None,
+            Form::Gib => (gib::read, given, gib::charset(bytes)),
+            Form::Ngf => (ngf::read, given, None),
+            Form::Ugf => (ugf::read, given, Some(ugf::charset(bytes))),
+            Form::Json => (json::read, None, Some(UTF_8)),
+        };
+        let (text, encoding, evidence) = decode_file(bytes, given, hint);
+        let mut flaws = Flaws::default();
+        let import = read(&text, &mut flaws).map(|mut draft| {
+            let mut sgf = Vec::new();
+            draft.sort();
+            draft.write(write::Layout::Lines(&draft.lines), &mut sgf);
+            flaws.0.sort_by_key(|flaw| flaw.line);
+            Import { sgf, encoding, is_guess: evidence == Evidence::Guessed, flaws: flaws.0 }
+        });
+        Some(import.map_err(|reason| format!("no game: {reason}")))
+    }
+}
+
+/// Trimmed lines with their numbers, or a refusal if there are more than a game can have.
+fn numbered_lines(text: &str) -> Result<impl Iterator<Item = (u32, &str)> + Clone, String> {
+    if memchr::memchr_iter(b'\n', text.as_bytes()).count() > MAX_NODES {
+        return Err(Refusal::TooManyNodes.to_string());
+    }
+    let separator = if text.contains('\n') { '\n' } else { '\r' };
+    Ok((1..).zip(text.split(separator).take(MAX_NODES + 1).map(str::trim)))
+}
+
+fn square(side: Option<&str>) -> Result<Size, String> {
+    let side = side.map(str::trim).filter(|side| !side.is_empty());
+    side.map_or(Ok(Size::STANDARD), |side| {
+        Size::parse(side).ok_or_else(|| format!("`{side:.20}` is not a board size"))
+    })
+}
+
+/// A point that SGF can spell, though it may be off the board.
+fn point_at(x: i64, y: i64) -> Option<Point> {
+    let line = |at: i64| u8::try_from(at).ok().filter(|&at| at < Size::MAX);
+    Some(Point::new(line(x)?, line(y)?))
+}
+
+/// GIB and NGF store only the number of handicap stones.
+fn add_handicap(draft: &mut Draft<'_>, size: Size, stones: u32, line: u32, flaws: &mut Flaws) {
+    if stones > 0 {
+        draft.add_text(Tree::ROOT, "HA", &stones.to_string());
+    }
+    match handicap_points(size, stones, Layout::Gtp) {
+        _ if stones < 2 => {}
+        Some(points) => draft.add_points(Tree::ROOT, "AB", points),
+        None => {
+            flaws.add(line, format!("no points are known for {stones} handicap stones on {size}"))
+        }
+    }
+}
+
+/// The names of the properties for a player and for the player's rank, Black's first.
+const PLAYERS: [(&str, &str); 2] = [("PB", "BR"), ("PW", "WR")];
+
+fn add_player(
+    draft: &mut Draft<'static>,
+    properties: (&'static str, &'static str),
+    name: &str,
+    rank: &str,
+) {
+    draft.add_text(Tree::ROOT, properties.0, name);
+    draft.add_text(
+        Tree::ROOT,
+        properties.1,
+        &Rank::read(rank).map_or(rank.to_owned(), |rank| rank.to_string()),
+    );
+}

@@ -1,0 +1,81 @@
+//! Players' ranks, in the spellings of several languages.
+
+use std::fmt;
+
+/// Weaker ranks sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    Kyu(std::cmp::Reverse<u8>),
+    Dan(u8),
+    Professional(u8),
+}
+
+const NUMERALS: [&str; 9] = ["一初초", "二", "三", "四", "五", "六", "七", "八", "九"];
+
+impl Rank {
+    pub fn kyu(number: u8) -> Rank {
+        Rank::Kyu(std::cmp::Reverse(number))
+    }
+
+    /// Marks of certainty, as in `2k?` and `7D*`, are passed over.
+    pub fn read(text: &str) -> Option<Rank> {
+        let text = text.trim().trim_end_matches(['?', '*', '+']).to_lowercase();
+        let (prefix, rest) = ["p", "职业", "職業", "프로"]
+            .iter()
+            .find_map(|prefix| Some((true, text.strip_prefix(prefix)?.trim_start())))
+            .unwrap_or((false, &text));
+        let first = rest.chars().next()?;
+        let (number, unit) = match NUMERALS.iter().position(|forms| forms.contains(first)) {
+            Some(index) => (index as u8 + 1, &rest[first.len_utf8()..]),
+            None => {
+                let (digits, unit) =
+                    rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+                (digits.parse().ok().filter(|&number| number > 0)?, unit)
+            }
+        };
+        match (prefix, unit.trim_start_matches([' ', '-'])) {
+            (true, "" | "d" | "段" | "단") | (false, "p" | "dp" | "pro" | "단p" | "段p") => {
+                Some(Rank::Professional(number))
+            }
+            (false, "d" | "dan" | "段" | "단") => Some(Rank::Dan(number)),
+            (false, "k" | "kyu" | "级" | "級" | "급") => Some(Rank::kyu(number)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Rank::Kyu(number) => write!(f, "{}k", number.0),
+            Rank::Dan(number) => write!(f, "{number}d"),
+            Rank::Professional(number) => write!(f, "{number}p"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Rank;
+
+    #[test]
+    fn spellings() {
+        let cases = [
+            ("7d", "7d"),
+            ("9段", "9d"),
+            ("1级", "1k"),
+            ("P9段", "9p"),
+            ("P9", "9p"),
+            ("9DP", "9p"),
+            ("21K*", "21k"),
+            ("初段", "1d"),
+            ("3 dan", "3d"),
+            ("1급", "1k"),
+        ];
+        for (written, read) in cases {
+            assert_eq!(Rank::read(written).unwrap().to_string(), read);
+        }
+        assert_eq!([Rank::read("Meijin"), Rank::read("9"), Rank::read("")], [None; 3]);
+        assert!(["10k", "1k", "1d", "9d", "1p"].map(Rank::read).is_sorted());
+    }
+}

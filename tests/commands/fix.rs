@@ -1,0 +1,61 @@
+use crate::support::{Scratch, codes, pipe, row};
+
+const BROKEN: &str = "(;GM[1]\nKM[6,5]\n;B[pd])\n";
+const MENDED: &str = "(;GM[1]\nKM[6.5]\n;B[pd])\n";
+
+#[test]
+fn files_change_only_on_request() {
+    let scratch = Scratch::new();
+    scratch.write("g/a.sgf", format!("{MENDED}{BROKEN}")).write("g/clean.sgf", MENDED);
+    let plain = scratch.run(&["fix", "g/a.sgf"]);
+    assert_eq!(plain.out, MENDED.repeat(2));
+    assert!(
+        plain.err.starts_with("g/a.sgf:5: fixed[nonstandard-value]: KM[6,5] is now KM[6.5]\n"),
+        "{}",
+        plain.err
+    );
+    assert_eq!(
+        scratch.run(&["fix", "g/a.sgf", "--diff"]).out,
+        "--- g/a.sgf\n+++ g/a.sgf\n@@ -5,1 +5,1 @@\n-KM[6,5]\n+KM[6.5]\n"
+    );
+    let check = scratch.run(&["fix", "g", "--check"]);
+    assert_eq!(
+        (check.status, &*check.out, scratch.read("g/a.sgf")),
+        (1, "", format!("{MENDED}{BROKEN}"))
+    );
+
+    let stamp = || std::fs::metadata(scratch.path("g/clean.sgf")).unwrap().modified().unwrap();
+    let before = stamp();
+    assert_eq!(scratch.run(&["fix", "g", "--in-place"]).status, 0);
+    assert_eq!((scratch.read("g/a.sgf"), stamp()), (MENDED.repeat(2), before));
+    assert_eq!(scratch.run(&["fix", "g", "--check"]).status, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn permissions_and_links_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let scratch = Scratch::new();
+    std::fs::set_permissions(
+        scratch.write("a.sgf", BROKEN).path("a.sgf"),
+        PermissionsExt::from_mode(0o640),
+    )
+    .unwrap();
+    symlink("a.sgf", scratch.path("link.sgf")).unwrap();
+    scratch.run(&["fix", "link.sgf", "--in-place"]);
+    assert_eq!(scratch.read("a.sgf"), MENDED);
+    assert_eq!(scratch.path("a.sgf").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert!(scratch.path("link.sgf").is_symlink());
+}
+
+#[test]
+fn what_is_left_is_listed() {
+    let text = "(;KM[6,5];B[pd];W[pd])";
+    assert_eq!(codes(&row(text, &["fix"])), ["occupied"]);
+    assert_eq!(pipe(text, &["fix"]).status, 1);
+}
+
+#[test]
+fn normalize_is_fix_then_convert() {
+    assert_eq!(pipe(BROKEN, &["convert", "--normalize"]).out, pipe(MENDED, &["convert"]).out);
+}
