@@ -23,6 +23,7 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod count;
+#[cfg(feature = "cli")]
 mod diagram;
 mod formats;
 mod life;
@@ -30,6 +31,7 @@ mod record;
 mod repair;
 mod replay;
 mod rules;
+mod safe_text;
 mod scoring;
 mod sgf;
 #[cfg(test)]

@@ -46,11 +46,7 @@ pub(crate) fn play(
     nodes: impl IntoIterator<Item = NodeId>,
     observer: &mut impl Observer,
 ) -> ControlFlow<()> {
-    referee.start(record.size, rules);
-    if !record.implied_stones.is_empty() {
-        referee.set_up(record.implied_stones.iter().map(|&point| (point, Some(Color::Black))), 0);
-    }
-    let mut walk = Walk { record, referee, players_named: Vec::new(), waiting: None, variation: 0 };
+    let mut walk = Walk::start(record, rules, referee);
     let (tree, size) = (record.tree, record.size);
     let all = tree.nodes();
     let mut detailed = tree.detailed_nodes().iter().copied();
@@ -70,7 +66,7 @@ pub(crate) fn play(
                 while next_detailed <= id {
                     next_detailed = detailed.next().unwrap_or(NodeId::MAX);
                 }
-                walk.enter_in_full(id, observer)?;
+                walk.enter(id, observer)?;
             }
         }
     }
@@ -98,9 +94,10 @@ pub(crate) fn play_main_line(record: &Record<'_>, rules: &Rules, referee: &mut R
     play_until(record, rules, referee, record.tree.main_line(), u32::MAX);
 }
 
-struct Walk<'w> {
+/// For going through a tree a node at a time.
+pub(crate) struct Walk<'w> {
     record: &'w Record<'w>,
-    referee: &'w mut Referee,
+    pub referee: &'w mut Referee,
     /// Each `PL` on the way from the root: its node, its player, and the moves made before it.
     players_named: Vec<(NodeId, Color, u32)>,
     /// The player whose turn it is not.
@@ -108,9 +105,20 @@ struct Walk<'w> {
     variation: u32,
 }
 
-impl Walk<'_> {
+impl<'w> Walk<'w> {
+    /// Stands before the root.
+    pub fn start(record: &'w Record<'w>, rules: &Rules, referee: &'w mut Referee) -> Walk<'w> {
+        referee.start(record.size, rules);
+        if !record.implied_stones.is_empty() {
+            referee
+                .set_up(record.implied_stones.iter().map(|&point| (point, Some(Color::Black))), 0);
+        }
+        Walk { record, referee, players_named: Vec::new(), waiting: None, variation: 0 }
+    }
+
+    /// Takes back everything after a node that has been entered.
     #[cold]
-    fn return_to(&mut self, fork: NodeId) {
+    pub fn return_to(&mut self, fork: NodeId) {
         self.variation += 1;
         self.referee.rewind(fork);
         while self.players_named.pop_if(|named| named.0 > fork).is_some() {}
@@ -120,8 +128,9 @@ impl Walk<'_> {
         };
     }
 
+    /// The node must be a child of the one in hand.
     #[inline(never)]
-    fn enter_in_full(&mut self, node: NodeId, observer: &mut impl Observer) -> ControlFlow<()> {
+    pub fn enter(&mut self, node: NodeId, observer: &mut impl Observer) -> ControlFlow<()> {
         let record = self.record;
         let (mut sets_up, mut moves) = (false, false);
         for property in record.tree.properties(node) {

@@ -11,6 +11,7 @@ mod progress;
 mod rows;
 mod rule_table;
 mod session;
+mod signals;
 mod snippet;
 mod text;
 

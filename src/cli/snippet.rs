@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::text::{Paint, printable, say};
 use crate::check::{Finding, Scene};
-use crate::diagram::{Figure, ascii};
-use crate::formats::json::is_hazard;
+use crate::diagram::{Figure, plain};
+use crate::safe_text::is_hazard;
 use crate::sgf::{Location, Tree};
 
 /// Bytes of context on each side. A record is often one huge line.
@@ -69,7 +69,7 @@ fn board(scene: &Scene) -> String {
     figure.last_move = Some(scene.point);
     figure.highlights.extend(scene.previous.filter(|_| scene.repeats.is_some()));
     figure.crop_around(scene.point, 3);
-    let mut text = ascii::board(&figure);
+    let mut text = plain::board(&figure, plain::Style::Ascii);
     let previous = figure
         .highlights
         .first()

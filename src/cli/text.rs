@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::batch::Place;
 use crate::check::Severity;
-use crate::formats::json::is_hazard;
+pub(crate) use crate::safe_text::printable;
 
 /// `writeln!` to a buffer in memory, which cannot fail.
 macro_rules! say {
@@ -20,22 +20,6 @@ macro_rules! say {
     }};
 }
 pub(crate) use say;
-
-/// Spells out whatever a terminal would act on.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_hazard) {
-        return text.into();
-    }
-    let mut safe = String::with_capacity(text.len() + 8);
-    for character in text.chars() {
-        if is_hazard(character) {
-            safe.extend(character.escape_default())
-        } else {
-            safe.push(character)
-        }
-    }
-    safe.into()
-}
 
 pub fn path_name(path: &Path) -> Cow<'_, str> {
     if let Some(name) = path.to_str() {
@@ -101,6 +85,10 @@ pub struct Paint {
 impl Paint {
     pub fn new(enabled: bool) -> Paint {
         Paint { enabled }
+    }
+
+    pub fn is_enabled(self) -> bool {
+        self.enabled
     }
 
     fn styled(self, style: Style, text: impl Display) -> String {

@@ -10,6 +10,49 @@ pub(crate) enum Mark {
     Dead,
     Seki,
     Label(String),
+    /// A move's number, as shown.
+    Number(u32),
+    Shape(Shape),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Triangle,
+    Square,
+    Circle,
+    Cross,
+    Selected,
+}
+
+impl Shape {
+    pub fn name(self) -> &'static str {
+        match self {
+            Shape::Triangle => "triangle",
+            Shape::Square => "square",
+            Shape::Circle => "circle",
+            Shape::Cross => "cross",
+            Shape::Selected => "selected",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Line {
+    pub from: Point,
+    pub to: Point,
+    pub is_arrow: bool,
+}
+
+/// A move that belongs to a numbered figure.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Played {
+    /// As shown.
+    pub number: u32,
+    pub color: Color,
+    /// `None` is a pass.
+    pub point: Option<Point>,
+    /// False if its point was taken, so that it goes into the notes.
+    pub is_drawn: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -21,19 +64,35 @@ pub(crate) struct Figure {
     pub last_move: Option<Point>,
     /// Other points to draw the eye to.
     pub highlights: Vec<Point>,
+    pub dimmed: Vec<Point>,
+    pub lines: Vec<Line>,
+    pub moves: Vec<Played>,
+    pub has_coordinates: bool,
+    pub has_star_points: bool,
+    pub has_notes: bool,
+    pub caption: String,
+    /// Each with the number of its move, if that is shown.
+    pub comments: Vec<(Option<u32>, String)>,
 }
 
 impl Figure {
     pub fn of(stones: Position) -> Figure {
         let size = stones.size();
-        let view =
-            Rectangle::spanning(Point::new(0, 0), Point::new(size.width() - 1, size.height() - 1));
+
         Figure {
             stones,
             marks: Grid::filled(size, None),
-            view,
+            view: super::region::whole(size),
             last_move: None,
             highlights: Vec::new(),
+            dimmed: Vec::new(),
+            lines: Vec::new(),
+            moves: Vec::new(),
+            has_coordinates: true,
+            has_star_points: true,
+            has_notes: true,
+            caption: String::new(),
+            comments: Vec::new(),
         }
     }
 
@@ -47,6 +106,55 @@ impl Figure {
         let ((left, right), (top, bottom)) =
             (window(centre.x(), size.width()), window(centre.y(), size.height()));
         self.view = Rectangle::spanning(Point::new(left, top), Point::new(right, bottom));
+    }
+
+    /// Whether the left, top, right and bottom of the view are edges of the board.
+    pub fn closed_sides(&self) -> [bool; 4] {
+        let (size, Rectangle { top_left, bottom_right }) = (self.stones.size(), self.view);
+        [
+            top_left.x() == 0,
+            top_left.y() == 0,
+            bottom_right.x() + 1 == size.width(),
+            bottom_right.y() + 1 == size.height(),
+        ]
+    }
+
+    pub fn is_star_point(&self, point: Point) -> bool {
+        self.has_star_points && self.stones.size().is_star_point(point)
+    }
+
+    /// The moves that are not drawn, grouped by their point: `43, 49 = 33`.
+    pub fn notes(&self) -> Vec<String> {
+        let mut groups: Vec<(Option<Point>, Vec<String>)> = Vec::new();
+        let is_hidden = |played: &&Played| {
+            !played.is_drawn || played.point.is_some_and(|point| !self.view.contains(point))
+        };
+        for played in self.moves.iter().filter(is_hidden).filter(|_| self.has_notes) {
+            match groups.iter_mut().find(|group| group.0 == played.point) {
+                Some(group) => group.1.push(played.number.to_string()),
+                None => groups.push((played.point, vec![played.number.to_string()])),
+            }
+        }
+        let place =
+            |point: Point| match self.marks[point].as_ref().filter(|_| self.view.contains(point)) {
+                Some(Mark::Number(number)) => number.to_string(),
+                Some(Mark::Label(text)) => text.clone(),
+                _ => self.stones.size().vertex(point),
+            };
+        groups
+            .into_iter()
+            .map(|(point, numbers)| {
+                format!("{} = {}", numbers.join(", "), point.map_or("pass".to_owned(), place))
+            })
+            .collect()
+    }
+
+    /// Writes on every stone the liberties of its chain.
+    pub fn overlay_liberties(&mut self) {
+        for chain in Color::BOTH.into_iter().flat_map(|color| self.stones.chains(color)) {
+            let label = Mark::Label(self.stones.liberties(&chain).len().to_string());
+            chain.into_iter().for_each(|stone| self.marks[stone] = Some(label.clone()));
+        }
     }
 
     pub fn overlay_life(&mut self, found: &Inspection) {

@@ -1,6 +1,18 @@
 //! Pictures of positions. One [`Figure`] feeds every back end.
+//!
+//! [`figures`] cuts a record into figures, and a [`Sheet`] holds those of one game with its header.
 
-pub(crate) mod ascii;
 mod figure;
+pub(crate) mod figures;
+pub(crate) mod html;
+mod markup;
+pub(crate) mod plain;
+pub(crate) mod png;
+pub(crate) mod region;
+pub(crate) mod sensei;
+mod sheet;
+pub(crate) mod svg;
 
-pub(crate) use figure::{Figure, Mark};
+pub(crate) use figure::{Figure, Mark, Shape};
+pub(crate) use markup::Inherited;
+pub(crate) use sheet::{Header, Sheet};

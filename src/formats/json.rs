@@ -9,15 +9,11 @@ use serde_json::Value;
 use serde_json::ser::Formatter;
 
 use super::{Flaws, json_split, ogs};
+use crate::safe_text::is_hazard;
 use crate::sgf::draft::Draft;
 use crate::sgf::{MAX_NODES, NodeId, Refusal, Tree, escape, unescaped_text};
 
 const VERSION: u64 = 1;
-
-/// Control characters, and those that break lines or reorder the text around them.
-pub(crate) fn is_hazard(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
 
 /// JSON may carry C1 controls bare, but terminals act on them.
 struct TerminalSafe;

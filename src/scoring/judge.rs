@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::engine::{Engine, EngineCommand, EngineError};
 use crate::board::{Color, Point, Position};
-use crate::count::Ending;
+use crate::count::{Count, Ending};
 use crate::life::model::JUDGES;
 use crate::life::{self, Request, Scene, Study};
-use crate::record::{Outcome, Record};
+use crate::record::{Outcome, Record, Terms};
 use crate::replay;
 use crate::rules::{Counting, JAPANESE, Referee, Rules};
 
@@ -169,6 +169,20 @@ impl Scorer {
             with_moves.map(|study| stood.continued(&study.moves, study.dead_after.clone()));
         Ok(Judgment { stood, dead_from, study, finished, finishing })
     }
+}
+
+/// The count of any position as it stands, with the dead stones that the analysis finds.
+pub(crate) fn count_as_it_stands(referee: &Referee, terms: &Terms<'_>, handicap: u32) -> Count {
+    let scene = scene(referee);
+    let dead = life::study(&scene, Request { dead: None, finish: false, judges: &JUDGES }).dead;
+    let ending = Ending {
+        position: scene.position,
+        dead,
+        claims: Vec::new(),
+        tally: referee.tally(),
+        handicap,
+    };
+    Count::of(&ending, &terms.rules, terms.komi)
 }
 
 pub(crate) fn scene(referee: &Referee) -> Scene {

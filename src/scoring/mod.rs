@@ -13,5 +13,5 @@ mod scored;
 
 pub(crate) use doubt::{Confidence, Doubt};
 pub(crate) use engine::EngineCommand;
-pub(crate) use judge::{DeadFrom, Finish, Judgment, Options, Scorer, scene};
+pub(crate) use judge::{DeadFrom, Finish, Judgment, Options, Scorer, count_as_it_stands, scene};
 pub(crate) use scored::Scored;

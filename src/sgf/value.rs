@@ -53,6 +53,19 @@ impl Rectangle {
         Some(Rectangle::spanning(a, b))
     }
 
+    pub fn contains(self, point: Point) -> bool {
+        (self.top_left.x()..=self.bottom_right.x()).contains(&point.x())
+            && (self.top_left.y()..=self.bottom_right.y()).contains(&point.y())
+    }
+
+    /// The smallest that holds all these points.
+    pub fn around(points: impl Iterator<Item = Point>) -> Option<Rectangle> {
+        points.map(|point| Rectangle::spanning(point, point)).reduce(|a, b| Rectangle {
+            top_left: Rectangle::spanning(a.top_left, b.top_left).top_left,
+            bottom_right: Rectangle::spanning(a.bottom_right, b.bottom_right).bottom_right,
+        })
+    }
+
     pub fn points(self) -> impl Iterator<Item = Point> {
         let columns = self.top_left.x()..=self.bottom_right.x();
         (self.top_left.y()..=self.bottom_right.y())

@@ -1,8 +1,8 @@
-use crate::support::{EAR, pipe, run};
+use crate::support::{EAR, Scratch, pipe, run, testdata};
 
 #[test]
 fn move_127_is_marked() {
-    let out = run(&["render", EAR, "--move", "127"]).out;
+    let out = run(&["render", EAR, "--move", "127", "--no-header"]).out;
     let row = out.lines().find(|line| line.starts_with("11 ")).unwrap();
     assert_eq!(row.find("(X)").unwrap() + 1, out.find('K').unwrap());
     assert!(out.contains("Move 127: Black K11"), "{out}");
@@ -19,4 +19,116 @@ fn a_move_past_the_end_is_refused() {
     let run = run(&["render", EAR, "--move", "326"]);
     assert_eq!((run.status, run.out.as_str()), (2, ""));
     assert!(run.err.contains("the game has 325 moves"), "{}", run.err);
+}
+
+/// `SGFKIT_BLESS=1 cargo test` writes the files anew; look at them before committing.
+#[test]
+fn each_back_end_draws_its_golden_file() {
+    for (form, name) in [
+        ("ascii", "ascii.txt"),
+        ("unicode", "unicode.txt"),
+        ("sensei", "sensei.txt"),
+        ("svg", "svg"),
+        ("html", "html"),
+    ] {
+        let drawn =
+            run(&["render", &testdata("markup.sgf"), "--moves", "all", "--comments", "--to", form])
+                .out;
+        // The font is the same in every picture, and only hides the differences.
+        let drawn = drawn.split_once("base64,").map_or(drawn.clone(), |(head, rest)| {
+            head.to_owned() + &rest[rest.find(')').unwrap()..]
+        });
+        let path = testdata(&format!("golden/markup.{name}"));
+        if std::env::var_os("SGFKIT_BLESS").is_some() {
+            std::fs::write(&path, &drawn).unwrap();
+        }
+        assert_eq!(drawn, std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), "{form}");
+        assert!(form != "ascii" || drawn.is_ascii());
+        assert!(!(matches!(form, "svg" | "html") && drawn.contains("<b>Ansa")));
+    }
+}
+
+#[test]
+fn a_png_shows_the_stones_and_their_numbers() {
+    let scratch = Scratch::new();
+    scratch.write("a.sgf", "(;SZ[3];B[aa];W[cc])").run(&[
+        "render",
+        "a.sgf",
+        "--moves",
+        "all",
+        "--no-coordinates",
+        "--scale",
+        "1",
+        "-o",
+        "a.png",
+    ]);
+    let picture = resvg::tiny_skia::Pixmap::load_png(scratch.path("a.png")).unwrap();
+    let brightness = |x, y| picture.pixel(x, y).unwrap().blue();
+    assert_eq!([brightness(20, 29), brightness(72, 81), brightness(42, 42)], [0, 255, 0x72]);
+    assert!((25..35).any(|x| brightness(x, 29) > 128), "the number on the black stone");
+}
+
+#[test]
+fn the_whole_game_has_the_notes_of_the_books() {
+    let out = run(&["render", EAR, "--moves", "all"]).out;
+    let notes: Vec<&str> = out.lines().filter(|line| line.contains(" = ")).collect();
+    let wanted = [
+        "43, 49 = 33",
+        "46, 263 = 40",
+        "232, 240, 246, 252, 258, 264, 270, 276, 282, 288, 294, 300, 306, 311 = 180",
+        "237, 243, 249, 255, 261, 267, 273, 279, 285, 291, 297, 303, 309 = 229",
+        "274 = 104",
+        "313 = 238",
+        "321 = 29",
+        "322 = 107",
+        "323 = 36",
+        "324 = 203",
+        "325 = 253",
+    ];
+    assert_eq!(notes, wanted);
+}
+
+#[test]
+fn figures_follow_the_record() {
+    let text = "(;SZ[5];B[aa](;W[bb];B[cc]FG[0:Later]MN[7];W[dd](;B[ee])(;B[ea]))(;W[ab]))";
+    let out = pipe(text, &["render", "--per-figure", "50", "--all-variations"]).out;
+    let captions: Vec<&str> = out.lines().filter(|line| line.ends_with(')')).collect();
+    assert_eq!(
+        captions,
+        ["Figure 1 (1-2)", "Later (7-9)", "Diagram 1 (instead of 2)", "Diagram 2 (instead of 9)"]
+    );
+}
+
+#[test]
+fn a_problem_is_cropped_and_its_open_sides_stay_open() {
+    let out = pipe("(;AB[ba]AW[bb])", &["render", "--no-coordinates"]).out;
+    assert!(
+        out.starts_with("+---------\n| . X . .\n| . O . .\n| . . . .\n| . . . +\nStart"),
+        "{out}"
+    );
+}
+
+#[test]
+fn a_picture_holds_one_game_and_a_directory_all() {
+    let scratch = Scratch::new();
+    scratch.write("two.sgf", "(;SZ[5];B[aa];W[bb])(;SZ[52];B[ZZ])");
+    assert_eq!(scratch.run(&["render", "two.sgf", "-o", "x.svg"]).status, 2);
+    assert!(!scratch.path("x.svg").exists());
+    scratch.run(&["render", "two.sgf", "--to", "svg", "--per-figure", "1", "--out-dir", "out"]);
+    assert!(
+        scratch.read("out/two-0001-fig02.svg").contains("Figure 2")
+            && scratch.read("out/two-0002.svg").contains(">BB<")
+    );
+}
+
+#[test]
+fn replay_lists_moves_captures_and_faults() {
+    let text = "(;SZ[9]AB[ab][ba]AW[bb][ca];W[aa]C[Ko];B[ba];W[])";
+    let wanted = "    setup of 4 points\n  1 W A9    captures 1: B9\n      Ko\n  2 B B9    captures 1: A9  illegal: retakes a ko at once, repeating the starting position\n  3 W pass\nCaptures: Black 1, White 1.\n";
+    assert_eq!(pipe(text, &["replay", "--comments"]).out, wanted);
+    let rows = pipe(text, &["replay", "--boards", "--format", "jsonl"]).rows();
+    assert_eq!(
+        (rows.len(), &rows[0]["board"][0], &rows[0]["captured"][0]),
+        (3, &"O.O......".into(), &"B9".into())
+    );
 }

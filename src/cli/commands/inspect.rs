@@ -9,7 +9,7 @@ use crate::cli::options::{Format, Global, Inputs, Report};
 use crate::cli::rows;
 use crate::cli::session::{self, Page, Status, Task};
 use crate::cli::text::{game_name, say, table};
-use crate::diagram::{Figure, Mark, ascii};
+use crate::diagram::{Figure, Mark, plain};
 use crate::rules::Referee;
 use crate::scoring::inspection::{Chain, Inspection};
 use crate::scoring::scene;
@@ -110,7 +110,7 @@ fn text(position: Position, found: &Inspection, with_liberties: bool) -> String 
             ]);
         }
     }
-    format!("{}{LEGEND}\n\n{}", ascii::board(&figure), table(&lines, "llr"))
+    format!("{}{LEGEND}\n\n{}", plain::board(&figure, plain::Style::Ascii), table(&lines, "llr"))
 }
 
 impl Task for Args {

@@ -8,6 +8,7 @@ mod info;
 mod inspect;
 mod new;
 mod render;
+mod replay;
 mod rules;
 mod score;
 mod validate;
@@ -34,8 +35,10 @@ pub(super) enum Command {
     Info(info::Args),
     /// Show the chains, liberties, eyes and life of one position
     Inspect(inspect::Args),
-    /// Draw a position
+    /// Draw a position or numbered figures, as text, SVG, PNG or HTML
     Render(render::Args),
+    /// Step through a game
+    Replay(replay::Args),
     /// Compare the rule sets, or print one as a file
     Rules(rules::Args),
     /// Write a starting record for a rule set, size and handicap
@@ -52,6 +55,7 @@ impl Command {
             Command::Diff(args) => diff::run(&args, global),
             Command::Convert(args) => convert::run(&args, global),
             Command::Fix(args) => fix::run(&args, global),
+            Command::Replay(args) => replay::run(&args, global),
             Command::Rules(args) => rules::run(&args),
             Command::New(args) => new::run(&args),
             Command::Info(args) => info::run(&args, global),

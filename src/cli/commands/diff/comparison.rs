@@ -7,7 +7,7 @@ use crate::check::describe_violation;
 use crate::cli::counting::{confidence_text, result_text, winner_key};
 use crate::cli::options::Format;
 use crate::cli::text::{printable, say, table};
-use crate::diagram::{Figure, ascii};
+use crate::diagram::{Figure, plain};
 use crate::record::{Action, Outcome, Record, Terms};
 use crate::rules::{Counting, Points};
 use crate::scoring::ledger::{Account, Cause};
@@ -188,14 +188,14 @@ impl<'a> Comparison<'a> {
                     self.name(set),
                     self.name(0)
                 );
-                *text += &ascii::board(&figure);
+                *text += &plain::board(&figure, plain::Style::Ascii);
                 drawn = true;
             }
         }
         say!(
             text,
             "{}",
-            if drawn { ascii::COUNT_LEGEND } else { "  Every empty point counts the same." }
+            if drawn { plain::COUNT_LEGEND } else { "  Every empty point counts the same." }
         );
     }
 

@@ -7,7 +7,7 @@ use crate::board::Color;
 use crate::cli::counting::{self, confidence_text, move_text, result_text, winner_key};
 use crate::cli::text::{printable, say, table};
 use crate::count::Count;
-use crate::diagram::{Figure, ascii};
+use crate::diagram::{Figure, plain};
 use crate::record::{Basis, Outcome, Record, Terms};
 use crate::rules::Points;
 use crate::scoring::{Confidence, DeadFrom, Doubt, Scored};
@@ -122,7 +122,7 @@ pub fn board(scored: &Scored) -> String {
     figure.overlay_count(&scored.count);
     figure.highlights = scored.added_moves.iter().filter_map(|played| played.1).collect();
     let added = if figure.highlights.is_empty() { "" } else { ", [ ] added moves" };
-    format!("{}{}{added}\n", ascii::board(&figure), ascii::COUNT_LEGEND)
+    format!("{}{}{added}\n", plain::board(&figure, plain::Style::Ascii), plain::COUNT_LEGEND)
 }
 
 fn breakdown(count: &Count) -> String {

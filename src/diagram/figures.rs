@@ -1,0 +1,302 @@
+//! Cuts a record into numbered figures, by the conventions of Go books.
+//!
+//! A stone that is captured within a figure stays drawn, so a later move on its point goes into
+//! the notes.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use super::figure::Played;
+use super::{Figure, Inherited, Mark, region};
+use crate::record::{Action, Record};
+use crate::replay::{Step, Walk};
+use crate::rules::{JAPANESE, Referee};
+use crate::sgf::value::{self, Rectangle};
+use crate::sgf::{Id, NodeId, Tree};
+
+const MOST_FIGURES: usize = 5000;
+
+/// The flags of `FG`.
+const NO_COORDINATES: i64 = 1;
+const NO_TITLE: i64 = 2;
+const NO_NOTES: i64 = 4;
+const NO_STAR_POINTS: i64 = 512;
+const USE_DEFAULTS: i64 = 32768;
+
+pub(crate) struct Look {
+    /// `None` crops each figure to its stones.
+    pub view: Option<Rectangle>,
+    /// Whether `VW` goes before `view`.
+    pub heeds_view: bool,
+    pub with_markup: bool,
+    pub with_comments: bool,
+}
+
+pub(crate) struct Cuts {
+    /// Counted along each line, whatever `MN` says.
+    pub moves: RangeInclusive<u32>,
+    pub per_figure: usize,
+    pub at_marked_figures: bool,
+    /// For a notation in which the colours must alternate.
+    pub at_repeated_color: bool,
+}
+
+/// All the comments of a node.
+pub(crate) fn comment(record: &Record<'_>, node: NodeId) -> Option<String> {
+    let properties = record.tree.properties(node).filter(|property| property.id() == Id::C);
+    let texts: Vec<_> = properties
+        .map(|property| property.text().trim().to_owned())
+        .filter(|text| !text.is_empty())
+        .collect();
+    (!texts.is_empty()).then(|| texts.join("\n"))
+}
+
+impl Look {
+    fn frame(&self, record: &Record<'_>, inherited: Inherited, figure: &mut Figure) {
+        figure.view = inherited
+            .view
+            .filter(|_| self.heeds_view)
+            .or(self.view)
+            .unwrap_or_else(|| region::around_stones(figure));
+        if self.with_markup {
+            inherited.dim(record, figure);
+        }
+    }
+
+    /// The position in `referee`, with what its node says about it.
+    pub fn position(
+        &self,
+        record: &Record<'_>,
+        node: NodeId,
+        inherited: Inherited,
+        referee: &Referee,
+    ) -> Figure {
+        let mut figure = Figure::of(referee.board().position());
+        figure.last_move = referee
+            .stone_of_move(referee.moves())
+            .map(|stone| stone.1)
+            .filter(|&point| figure.stones[point].is_some());
+        if self.with_markup {
+            figure.add_markup(record, node);
+        }
+        figure
+            .comments
+            .extend(comment(record, node).filter(|_| self.with_comments).map(|text| (None, text)));
+        self.frame(record, inherited, &mut figure);
+        figure
+    }
+}
+
+/// A node on the way from the root.
+#[derive(Clone, Copy, Default)]
+struct Above {
+    node: NodeId,
+    inherited: Inherited,
+    moves: u32,
+    /// The number shown for the last move.
+    number: u32,
+}
+
+/// The figure in hand.
+#[derive(Default)]
+struct Open {
+    figure: Option<Figure>,
+    nodes: Vec<(NodeId, Option<u32>)>,
+    /// The move of its parent line that a variation replaces.
+    instead_of: Option<u32>,
+}
+
+struct Cutter<'c> {
+    record: &'c Record<'c>,
+    look: &'c Look,
+    open: Open,
+    /// Each with its fork, and the part of its caption that follows the title.
+    done: Vec<(Option<NodeId>, Figure, String)>,
+    /// The node at which the variation in hand leaves the first line.
+    fork: Option<NodeId>,
+}
+
+/// `nodes` is a line or the whole tree. Variations become diagrams, numbered from 1.
+pub(crate) fn cut(
+    record: &Record<'_>,
+    nodes: &[NodeId],
+    cuts: &Cuts,
+    look: &Look,
+    referee: &mut Referee,
+) -> Result<Vec<Figure>, String> {
+    let tree = record.tree;
+    let mut walk = Walk::start(record, &JAPANESE, referee);
+    let mut cutter = Cutter { record, look, open: Open::default(), done: Vec::new(), fork: None };
+    let mut path: Vec<Above> = Vec::new();
+    let mut branch_pending = false;
+    for &node in nodes {
+        let mut above = path.last().copied().unwrap_or_default();
+        if let Some(parent) = tree.parent(node).filter(|&parent| parent != above.node) {
+            cutter.close(above.inherited, walk.referee);
+            while path.pop_if(|above| above.node != parent).is_some() {}
+            above = path.last().copied().unwrap_or_default();
+            cutter.fork = Some(cutter.fork.map_or(parent, |fork| fork.min(parent)));
+            (cutter.open.instead_of, branch_pending) = (Some(above.number.saturating_add(1)), true);
+        }
+        let first_move = record.moves_in(node).next();
+        let moves = above.moves + record.moves_in(node).count() as u32;
+        let shown = cutter.open.figure.as_ref().map_or(&[][..], |figure| &figure.moves);
+        let renumbered = tree
+            .property(node, Id::MN)
+            .and_then(|number| u32::try_from(value::number(number.raw())?).ok());
+        let starts_anew = moves > *cuts.moves.end()
+            || record.setup_in(node).next().is_some()
+            || (cuts.at_marked_figures && tree.property(node, Id::FG).is_some())
+            || (first_move.is_some() && shown.len() >= cuts.per_figure)
+            || (cuts.at_repeated_color
+                && (renumbered.is_some()
+                    || first_move.map(|played| played.0)
+                        == shown.last().map(|played| played.color)));
+        if starts_anew && !shown.is_empty() {
+            cutter.close(above.inherited, walk.referee);
+        }
+        let mut number = renumbered
+            .map_or(if branch_pending { 0 } else { above.number }, |first| first.saturating_sub(1));
+        let inherited = above.inherited.entering(record, node);
+        if moves <= *cuts.moves.end() {
+            if branch_pending {
+                walk.return_to(above.node);
+            }
+            let is_shown = moves >= *cuts.moves.start() || (moves == 0 && *cuts.moves.start() <= 1);
+            let _ = walk.enter(node, &mut |step: &Step, referee: &Referee| {
+                number = number.saturating_add(1);
+                if is_shown {
+                    cutter.add_move(step, number, referee);
+                }
+                ControlFlow::Continue(())
+            });
+            if is_shown {
+                cutter.open.nodes.push((node, first_move.map(|_| number)));
+            }
+        }
+        branch_pending = false;
+        path.push(Above {
+            node,
+            inherited: if moves <= *cuts.moves.end() { inherited } else { above.inherited },
+            moves,
+            number,
+        });
+        if cutter.done.len() >= MOST_FIGURES {
+            return Err(format!(
+                "it would take more than {MOST_FIGURES} figures; choose some with --moves or --variation"
+            ));
+        }
+    }
+    cutter.close(path.last().copied().unwrap_or_default().inherited, walk.referee);
+    // A record writes the last variation of a line first.
+    cutter.done.sort_by_key(|done| done.0);
+    let mut counts = [0; 2];
+    let titled = |(fork, mut figure, range): (Option<NodeId>, Figure, String)| {
+        let count = &mut counts[usize::from(fork.is_some())];
+        *count += 1;
+        if figure.caption.is_empty() {
+            figure.caption =
+                format!("{} {count}", if fork.is_some() { "Diagram" } else { "Figure" });
+        }
+        figure.caption += &range;
+        figure
+    };
+    Ok(cutter.done.into_iter().map(titled).collect())
+}
+
+impl Cutter<'_> {
+    fn add_move(&mut self, step: &Step, number: u32, referee: &Referee) {
+        let figure =
+            self.open.figure.get_or_insert_with(|| Figure::of(referee.position_before_last_turn()));
+        let point = match step.action {
+            Action::Play(point) if self.record.size.contains(point) => Some(point),
+            _ => None,
+        };
+        let free = point.filter(|&point| figure.stones[point].is_none());
+        if let Some(point) = free {
+            figure.stones[point] = Some(step.color);
+        }
+        figure.moves.push(Played { number, color: step.color, point, is_drawn: free.is_some() });
+    }
+
+    fn close(&mut self, inherited: Inherited, referee: &Referee) {
+        let Open { figure, nodes, instead_of } = std::mem::take(&mut self.open);
+        if nodes.is_empty() {
+            return;
+        }
+        let (record, look) = (self.record, self.look);
+        let mut figure = figure.unwrap_or_else(|| Figure::of(referee.board().position()));
+        let range = figure
+            .moves
+            .first()
+            .zip(figure.moves.last())
+            .map(|(first, last)| (first.number, last.number));
+        let hundreds = range
+            .filter(|_| inherited.numbering == Some(2))
+            .map_or(0, |(first, _)| first.saturating_sub(1) / 100 * 100);
+        figure.has_notes = inherited.numbering != Some(0);
+        for played in &mut figure.moves {
+            played.number = played.number.checked_sub(hundreds).unwrap_or(played.number);
+            if let Some(point) = played.point.filter(|_| played.is_drawn && figure.has_notes) {
+                figure.marks[point] = Some(Mark::Number(played.number));
+            }
+        }
+        for &(node, number) in &nodes {
+            if look.with_markup {
+                figure.add_markup(record, node);
+            }
+            let text = comment(record, node).filter(|_| look.with_comments);
+            figure.comments.extend(text.map(|text| {
+                (number.map(|number| number.checked_sub(hundreds).unwrap_or(number)), text)
+            }));
+        }
+        look.frame(record, inherited, &mut figure);
+        let (flags, title) = nodes
+            .iter()
+            .find_map(|&(node, _)| marked_figure(record.tree, node))
+            .unwrap_or_default();
+        figure.has_coordinates = flags & NO_COORDINATES == 0;
+        figure.has_star_points = flags & NO_STAR_POINTS == 0;
+        figure.has_notes &= flags & NO_NOTES == 0;
+        letter_covered_stones(&mut figure);
+        figure.caption = if flags & NO_TITLE == 0 { title } else { String::new() };
+        let sets_up = nodes.iter().any(|&(node, _)| record.setup_in(node).next().is_some());
+        let range = match (range, instead_of.filter(|_| !sets_up)) {
+            (Some(_), Some(number)) => format!(" (instead of {number})"),
+            (Some((first, last)), None) if first == last => format!(" ({first})"),
+            (Some((first, last)), None) => format!(" ({first}-{last})"),
+            (None, _) => String::new(),
+        };
+        self.done.push((self.fork, figure, range));
+    }
+}
+
+fn marked_figure(tree: Tree<'_>, node: NodeId) -> Option<(i64, String)> {
+    let (flags, title) = tree.charset().halves(tree.property(node, Id::FG)?.raw())?;
+    let flags = value::number(flags).filter(|flags| flags & USE_DEFAULTS == 0).unwrap_or(0);
+    Some((flags, tree.charset().simple_text(title).trim().to_owned()))
+}
+
+/// Gives a letter to each unnumbered stone that a note has to name. Past `z`, notes give the point.
+fn letter_covered_stones(figure: &mut Figure) {
+    let taken: Vec<Mark> = figure
+        .view
+        .points()
+        .filter_map(|point| figure.marks[point].clone())
+        .filter(|mark| matches!(mark, Mark::Label(_)))
+        .collect();
+    let mut letters = ('a'..='z')
+        .map(|letter| Mark::Label(letter.into()))
+        .filter(|letter| !taken.contains(letter));
+    for point in figure
+        .moves
+        .iter()
+        .filter(|played| !played.is_drawn && figure.has_notes)
+        .filter_map(|played| played.point)
+    {
+        if figure.view.contains(point)
+            && !matches!(figure.marks[point], Some(Mark::Number(_) | Mark::Label(_)))
+        {
+            figure.marks[point] = letters.next();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Turns our SVG into pixels.
+
+use std::sync::LazyLock;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, FontdbResolver, fontdb::Database};
+
+const MOST_PIXELS: f32 = 100e6;
+const LONGEST_SVG: usize = 16 << 20;
+
+fn embedded() -> Database {
+    let mut fonts = Database::new();
+    fonts.load_font_data(include_bytes!("fonts/european.ttf").to_vec());
+    fonts
+}
+
+static EMBEDDED: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(embedded));
+
+/// Chinese, Japanese and Korean are too large to embed.
+static WITH_SYSTEM_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
+    FontdbResolver::new(|| {
+        let mut fonts = embedded();
+        fonts.load_system_fonts();
+        fonts
+    })
+});
+
+pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, String> {
+    let too_large = || {
+        "the picture would be too large; use --out-dir, fewer figures or a smaller --scale"
+            .to_owned()
+    };
+    if svg.len() > LONGEST_SVG {
+        return Err(too_large());
+    }
+    let is_european = svg.chars().all(|character| matches!(character, '\0'..='\u{17F}' | '\u{370}'..='\u{45F}' | '\u{2010}'..='\u{2026}' | '\u{FFFD}'));
+    let font = if is_european { &*EMBEDDED } else { &*WITH_SYSTEM_FONTS };
+    let tree = usvg::Tree::from_str(
+        svg,
+        &usvg::Options::default(),
+        &usvg::Resolvers { font, ..Default::default() },
+    )
+    .map_err(|error| error.to_string())?;
+    let (width, height) =
+        ((tree.size().width() * scale).ceil(), (tree.size().height() * scale).ceil());
+    let mut pixels = (width * height <= MOST_PIXELS)
+        .then(|| Pixmap::new(width as u32, height as u32))
+        .flatten()
+        .ok_or_else(too_large)?;
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    pixels.encode_png().map_err(|error| error.to_string())
+}

@@ -1,0 +1,103 @@
+//! Which part of the board is drawn.
+
+use super::Figure;
+use crate::board::{Color, Point, Size};
+use crate::record::Record;
+use crate::sgf::value::Rectangle;
+
+/// Empty lines left around the stones of a problem.
+const MARGIN: u8 = 2;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Region {
+    /// `VW` if there is one; else a problem is cropped and a game is not.
+    #[default]
+    Recorded,
+    Whole,
+    Cropped,
+    /// The halves to keep across and down: -1 the first, 1 the second, 0 both.
+    Halves(i8, i8),
+    Between(String, String),
+}
+
+pub(crate) fn whole(size: Size) -> Rectangle {
+    Rectangle::spanning(Point::new(0, 0), Point::new(size.width() - 1, size.height() - 1))
+}
+
+impl Region {
+    pub fn parse(text: &str) -> Option<Region> {
+        Some(match text {
+            "all" => Region::Whole,
+            "auto" => Region::Cropped,
+            "top" => Region::Halves(0, -1),
+            "bottom" => Region::Halves(0, 1),
+            "left" => Region::Halves(-1, 0),
+            "right" => Region::Halves(1, 0),
+            "top-left" => Region::Halves(-1, -1),
+            "top-right" => Region::Halves(1, -1),
+            "bottom-left" => Region::Halves(-1, 1),
+            "bottom-right" => Region::Halves(1, 1),
+            _ => text
+                .split_once([':', '-'])
+                .map(|(a, b)| Region::Between(a.to_owned(), b.to_owned()))?,
+        })
+    }
+
+    /// `None` asks for each figure to be cropped to its stones.
+    pub fn on(&self, record: &Record<'_>) -> Result<Option<Rectangle>, String> {
+        let size = record.size;
+        Ok(Some(match self {
+            Region::Cropped => return Ok(None),
+            Region::Recorded if is_problem(record) => return Ok(None),
+            Region::Recorded | Region::Whole => whole(size),
+            Region::Halves(across, down) => {
+                let half = |which: i8, lines: u8| {
+                    (
+                        if which > 0 { (lines - 1) / 2 } else { 0 },
+                        if which < 0 { lines / 2 } else { lines - 1 },
+                    )
+                };
+                let ((left, right), (top, bottom)) =
+                    (half(*across, size.width()), half(*down, size.height()));
+                Rectangle::spanning(Point::new(left, top), Point::new(right, bottom))
+            }
+            Region::Between(a, b) => {
+                let point = |name: &str| {
+                    size.point(name).ok_or_else(|| {
+                        format!(
+                            "--region names `{name}`, which is not a point of this {size} board"
+                        )
+                    })
+                };
+                Rectangle::spanning(point(a)?, point(b)?)
+            }
+        }))
+    }
+}
+
+/// Stones of both colours at the start, on a large board, and no result.
+fn is_problem(record: &Record<'_>) -> bool {
+    let (setup, _) = record.opening();
+    let has = |color| setup.iter().any(|stone| stone.1 == Some(color));
+    record.size.width().max(record.size.height()) > 9
+        && record.outcome().is_none()
+        && has(Color::Black)
+        && has(Color::White)
+}
+
+pub(super) fn around_stones(figure: &Figure) -> Rectangle {
+    let size = figure.stones.size();
+    let used = size
+        .points()
+        .filter(|&point| figure.stones[point].is_some() || figure.marks[point].is_some());
+    let Some(Rectangle { top_left, bottom_right }) = Rectangle::around(used) else {
+        return whole(size);
+    };
+    // A cut just short of an edge would hide how near that edge is.
+    let low = |at: u8| if at <= MARGIN + 2 { 0 } else { at - MARGIN };
+    let high = |at: u8, lines: u8| lines - 1 - low(lines - 1 - at);
+    Rectangle::spanning(
+        Point::new(low(top_left.x()), low(top_left.y())),
+        Point::new(high(bottom_right.x(), size.width()), high(bottom_right.y(), size.height())),
+    )
+}

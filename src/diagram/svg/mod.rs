@@ -1,0 +1,97 @@
+//! Figures as SVG. This file lays out a sheet, and `board` draws one figure.
+
+mod board;
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use base64::Engine;
+pub(super) use board::Drawing;
+
+use super::Sheet;
+use crate::safe_text::{markup, printable, wrap};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Theme {
+    Wood,
+    Print,
+}
+
+pub(super) const FONT_FAMILY: &str = "sgfkit, 'DejaVu Sans', Verdana, sans-serif";
+
+/// Embeds the letters of ASCII, so that numbers fit their stones on any system.
+pub(super) static FONT_FACE: LazyLock<String> = LazyLock::new(|| {
+    let font =
+        base64::engine::general_purpose::STANDARD.encode(include_bytes!("../fonts/ascii.ttf"));
+    format!("@font-face{{font-family:sgfkit;src:url(data:font/ttf;base64,{font})}}")
+});
+
+const MARGIN: f32 = 12.0;
+const TEXT_SIZE: f32 = 14.0;
+/// The average width of a terminal column of text, in ems, with room to spare.
+const COLUMN: f32 = 0.58;
+const NARROWEST: f32 = 300.0;
+
+struct Page {
+    body: String,
+    height: f32,
+}
+
+impl Page {
+    fn text(&mut self, text: &str, (left, width): (f32, f32), size: f32) {
+        for line in wrap(&printable(text), (width / (size * COLUMN)) as usize) {
+            self.height += size * 1.4;
+            let _ = writeln!(
+                self.body,
+                r#"<text x="{left}" y="{:.1}" font-size="{size}">{}</text>"#,
+                self.height - size * 0.35,
+                markup(line)
+            );
+        }
+    }
+}
+
+pub(crate) fn sheet(sheet: &Sheet<'_>, theme: Theme) -> String {
+    let drawings: Vec<Drawing> =
+        sheet.figures.iter().map(|figure| Drawing::of(figure, theme)).collect();
+    let has_words = |figure: &super::Figure| !figure.caption.is_empty();
+    let least = if sheet.header.title.is_some() || sheet.figures.iter().any(has_words) {
+        NARROWEST
+    } else {
+        0.0
+    };
+    let column = drawings.iter().map(|drawing| drawing.width).fold(least, f32::max);
+    let across = match drawings.len() {
+        0..=1 => 1,
+        2..=4 => 2,
+        _ => 3,
+    };
+    let width = across as f32 * (column + MARGIN) + MARGIN;
+    let mut page = Page { body: String::new(), height: MARGIN / 2.0 };
+    let whole = (MARGIN, width - 2.0 * MARGIN);
+    sheet.header.title.iter().for_each(|title| page.text(title, whole, TEXT_SIZE * 1.05));
+    sheet.header.details.iter().for_each(|line| page.text(line, whole, TEXT_SIZE * 0.9));
+    for (figures, drawings) in sheet.figures.chunks(across).zip(drawings.chunks(across)) {
+        let (top, mut bottom) = (page.height.round() + MARGIN / 2.0, 0.0_f32);
+        for (index, (figure, drawing)) in figures.iter().zip(drawings).enumerate() {
+            let place = (MARGIN + index as f32 * (column + MARGIN), column);
+            let _ = writeln!(
+                page.body,
+                "<g transform=\"translate({} {top})\">\n{}</g>",
+                place.0, drawing.body
+            );
+            page.height = top + drawing.height + 4.0;
+            page.text(&figure.caption, place, TEXT_SIZE);
+            for line in figure.notes().into_iter().chain(figure.comment_lines()) {
+                page.text(&line, place, TEXT_SIZE * 0.85);
+            }
+            bottom = bottom.max(page.height);
+        }
+        page.height = bottom + MARGIN / 2.0;
+    }
+    let (height, body, font) = ((page.height + MARGIN / 2.0).ceil(), page.body, &*FONT_FACE);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"{FONT_FAMILY}\">\n\
+         <style>{font}</style>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{body}</svg>\n"
+    )
+}
