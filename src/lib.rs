@@ -27,6 +27,8 @@ mod count;
 mod diagram;
 mod formats;
 mod life;
+#[cfg(feature = "cli")]
+mod query;
 mod record;
 mod repair;
 mod replay;

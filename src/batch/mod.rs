@@ -13,9 +13,11 @@ use std::path::Path;
 
 pub(crate) use pipeline::{Job, Settings, run};
 pub(crate) use sources::{Input, total_bytes};
+pub(crate) use write::discard_unfinished_files;
 
 use crate::check::FileHead;
 use crate::formats::{Form, Import};
+use crate::query::facts::Source;
 use crate::sgf::{Location, Tree};
 
 /// Where a game is.
@@ -39,6 +41,13 @@ pub(crate) struct Packaging {
     pub transcoded: Option<&'static encoding_rs::Encoding>,
 }
 
+impl Packaging {
+    /// Whether the game's text is the very bytes of its file.
+    pub fn is_plain_sgf(self) -> bool {
+        self.form == Form::Sgf && !self.is_packed && self.transcoded.is_none()
+    }
+}
+
 pub(crate) struct Entry<'a> {
     pub place: Place<'a>,
     pub tree: Tree<'a>,
@@ -47,6 +56,20 @@ pub(crate) struct Entry<'a> {
     pub import: Option<&'a Import>,
     /// The head of the file's first game, for the games after it.
     pub first_game: Option<FileHead>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn source(&self) -> Source<'a> {
+        let outer = self.packaging.transcoded.or(self.import.map(|import| import.encoding));
+        Source {
+            path: self.place.path,
+            game: self.place.game.unwrap_or(1),
+            form: self.packaging.form,
+            charset: outer.unwrap_or(self.tree.charset().encoding).name(),
+            is_damaged: self.tree.faults().iter().any(|fault| fault.kind.is_damage())
+                || self.import.is_some_and(|import| !import.flaws.is_empty()),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

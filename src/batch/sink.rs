@@ -184,6 +184,13 @@ impl Sink {
         Ok(())
     }
 
+    /// Lets a single output file be written although nothing was added to it.
+    pub fn accept_empty(&mut self) {
+        if let (Target::File(_), Some(open)) = (&self.target, &mut self.open) {
+            open.state = open.state.max(State::Changed);
+        }
+    }
+
     /// Completes the file in hand.
     pub fn close(&mut self) -> Result<(), WriteError> {
         if let Some(Open { path, file: Some(file), state: State::Changed, .. }) = self.open.take() {

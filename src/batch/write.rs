@@ -3,8 +3,20 @@
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
+
+/// The temporary name of the file being written. Only one is written at a time.
+static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+/// For a program that is about to end without unwinding. No file can be begun after it.
+pub(crate) fn discard_unfinished_files() {
+    if let Ok(unfinished) = UNFINISHED.lock() {
+        let _ = unfinished.as_ref().map(fs::remove_file);
+        std::mem::forget(unfinished);
+    }
+}
 
 /// A file that takes its name only once it is complete. Dropping it leaves no trace.
 pub(crate) struct AtomicFile {
@@ -28,10 +40,13 @@ impl AtomicFile {
             .parent()
             .filter(|folder| !folder.as_os_str().is_empty())
             .unwrap_or(Path::new("."));
+        let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
         // Opened the plain way, a new file gets the user's usual permissions.
         let temporary = tempfile::Builder::new()
             .prefix(".sgfkit-")
             .make_in(folder, |path| fs::File::create_new(path))?;
+        *unfinished = Some(temporary.path().to_owned());
+        drop(unfinished);
         if let Ok(old) = fs::metadata(&target) {
             if !old.is_file() {
                 return Err(io::Error::other("it is not a regular file"));

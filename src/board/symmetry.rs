@@ -12,12 +12,45 @@ pub(crate) struct Symmetry {
 impl Symmetry {
     /// Those that keep a board of this size, the identity first.
     pub fn all(size: Size) -> impl Iterator<Item = Symmetry> {
-        let count = if size.width() == size.height() { 8 } else { 4 };
-        (0..count).map(|bits| Symmetry {
+        Symmetry::eight().take(if size.width() == size.height() { 8 } else { 4 })
+    }
+
+    /// With those that lay a rectangle on its side.
+    pub fn eight() -> impl Iterator<Item = Symmetry> + Clone {
+        (0..8).map(|bits| Symmetry {
             flip_x: bits & 1 != 0,
             flip_y: bits & 2 != 0,
             transpose: bits & 4 != 0,
         })
+    }
+
+    #[must_use]
+    pub fn inverse(self) -> Symmetry {
+        if self.transpose {
+            Symmetry { flip_x: self.flip_y, flip_y: self.flip_x, transpose: true }
+        } else {
+            self
+        }
+    }
+
+    pub fn size_after(self, size: Size) -> Size {
+        Size::new(size.height().into(), size.width().into())
+            .filter(|_| self.transpose)
+            .unwrap_or(size)
+    }
+
+    /// In the words of `convert`'s options; turns are clockwise.
+    pub fn name(self) -> &'static str {
+        match (self.flip_x, self.flip_y, self.transpose) {
+            (false, false, false) => "same",
+            (false, true, true) => "rotate-90",
+            (true, true, false) => "rotate-180",
+            (true, false, true) => "rotate-270",
+            (true, false, false) => "mirror-horizontal",
+            (false, true, false) => "mirror-vertical",
+            (false, false, true) => "mirror-diagonal",
+            (true, true, true) => "mirror-antidiagonal",
+        }
     }
 
     /// This change, and then `next`.

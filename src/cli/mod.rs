@@ -3,16 +3,20 @@
 mod commands;
 mod count_totals;
 mod counting;
+mod courier;
 mod finding_row;
+mod gather;
 mod moment;
 mod options;
 mod output;
 mod progress;
 mod rows;
 mod rule_table;
+mod selection;
 mod session;
 mod signals;
 mod snippet;
+mod task;
 mod text;
 
 use std::io::Write;
@@ -21,7 +25,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use options::Global;
-use session::Status;
+use task::Status;
 
 const AFTER_HELP: &str = "\
 Exit status:

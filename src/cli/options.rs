@@ -9,8 +9,10 @@ use anyhow::{Result, anyhow, bail};
 use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
 
+use super::selection::Selection;
 use super::text::Paint;
 use crate::batch::{self, Input};
+use crate::diagram::region::Region;
 use crate::record::{KomiChoice, Preferences};
 use crate::rules::{JAPANESE, Points, Rules};
 
@@ -54,9 +56,30 @@ pub struct Inputs {
     /// Read text in this charset, whatever the record says
     #[arg(long, value_name = "CHARSET", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    pub selection: Selection,
 }
 
 impl Inputs {
+    /// Other files, to be read in the same charset but with no selection.
+    pub fn others(&self, paths: Vec<PathBuf>) -> Inputs {
+        Inputs {
+            paths,
+            files_from: None,
+            null: self.null,
+            encoding: self.encoding,
+            selection: Selection::default(),
+        }
+    }
+
+    pub fn refuse_shards(&self, command: &str) -> Result<()> {
+        anyhow::ensure!(
+            self.selection.shard.is_none(),
+            "{command} must see all the games at once, so it takes no --shard"
+        );
+        Ok(())
+    }
+
     pub fn are_named(&self) -> bool {
         !self.paths.is_empty() || self.files_from.is_some()
     }
@@ -184,5 +207,13 @@ pub fn komi(text: &str) -> Result<KomiChoice> {
 fn encoding(name: &str) -> Result<&'static Encoding> {
     crate::sgf::encoding_named(name.as_bytes()).ok_or_else(|| {
         anyhow!("unknown charset; try utf-8, latin1, shift_jis, gbk, big5 or euc-kr")
+    })
+}
+
+pub fn region(text: &str) -> Result<Region> {
+    Region::parse(text).ok_or_else(|| {
+        anyhow!(
+            "give two corners such as A1:K10, a side or corner such as top-left, `auto` or `all`"
+        )
     })
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::session::{self, Status};
+use super::courier;
+use super::task::Status;
 use super::text::path_name;
 use crate::batch::Place;
 use crate::batch::sink::{Piece, Sink, Target, WriteError};
@@ -74,7 +75,7 @@ impl OneFile {
 
     /// The whole output of a command that reads no games.
     pub fn write(&self, bytes: &[u8]) -> Result<Status> {
-        let Some(path) = &self.output else { return session::print(bytes) };
+        let Some(path) = &self.output else { return courier::print(bytes) };
         let written = Sink::new(Target::File(path.clone()), self.force, Vec::new(), &[]).and_then(
             |mut sink| {
                 let errors = sink.add(Piece::new(Place::whole_file("".as_ref()), bytes.to_vec()));

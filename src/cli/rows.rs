@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::options::Format;
 use super::text::printable;
 use crate::batch::Place;
+use crate::query::facts::Value as Fact;
 
 #[derive(Serialize)]
 struct Placed<'a, R> {
@@ -66,14 +67,27 @@ pub fn json(value: &impl Serialize) -> String {
     String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
+/// A spreadsheet would run text that starts like a formula.
+fn inert(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.len() > 1;
+    if is_formula { format!("'{}", printable(text)).into() } else { printable(text) }
+}
+
+/// A row of facts in CSV or TSV, without a detour through JSON.
+pub fn write_values(format: Format, values: &[Fact<'_>], out: &mut String) {
+    line(
+        format,
+        values.iter().map(|value| {
+            if let Fact::Text(text) = value { inert(text).into_owned() } else { value.to_string() }
+        }),
+        out,
+    );
+}
+
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        // A spreadsheet would run such text as a formula.
-        Value::String(text) if text.starts_with(['=', '+', '-', '@']) && text.len() > 1 => {
-            format!("'{}", printable(text))
-        }
-        Value::String(text) => printable(text).into_owned(),
+        Value::String(text) => inert(text).into_owned(),
         Value::Array(items) if items.iter().all(Value::is_string) => {
             items.iter().map(cell).collect::<Vec<_>>().join(" ")
         }

@@ -37,6 +37,18 @@ fn manual_pages_are_current() {
 }
 
 #[test]
+fn the_list_of_fields_is_current() {
+    let mut page = String::from(
+        "# Fields\n\nThe columns of `info`, which `--where`, `--fields` and `--by` take too. Generated from\n\
+         `src/query/fields.rs`; `sgfkit info --list-fields` prints the same.\n\n| Field | Meaning |\n|---|---|\n",
+    );
+    super::commands::info::field_list()
+        .iter()
+        .for_each(|row| say!(page, "| `{}` | {} |", row[0], row[1]));
+    assert_current("docs/fields.md", &page);
+}
+
+#[test]
 fn the_list_of_findings_is_current() {
     let mut page = String::from(
         "# Findings\n\nGenerated from `src/check/code.rs`; `sgfkit explain CODE` prints the same text.\n\

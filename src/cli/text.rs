@@ -57,6 +57,11 @@ pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+pub fn bar(part: u64, whole: u64) -> String {
+    const LONGEST: u64 = 20;
+    "#".repeat((LONGEST * part + whole / 2).checked_div(whole).unwrap_or(0) as usize)
+}
+
 /// Lines up rows in columns. Those whose letter in `alignment` is `r` are set to the right.
 pub fn table(rows: &[Vec<String>], alignment: &str) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);

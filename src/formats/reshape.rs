@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Loss, Losses};
-use crate::board::{Point, Size, Symmetry};
+use crate::board::{Point, Symmetry};
 use crate::record::{Basis, Dialect, Komi, Outcome, Preferences, Record};
 use crate::rules::Points;
 use crate::sgf::draft::{Draft, Item};
@@ -113,8 +113,7 @@ impl Edits {
                     .position(|&byte| byte == b':')
                     .and_then(|colon| Some([&one(&raw[..colon])?, &raw[colon..]].concat())),
                 Some(Form::Size) if self.symmetry.transpose => {
-                    Size::new(size.height().into(), size.width().into())
-                        .map(|size| write::size_value(size).into_bytes())
+                    Some(write::size_value(self.symmetry.size_after(size)).into_bytes())
                 }
                 None | Some(Form::Opaque) => {
                     losses.extend(

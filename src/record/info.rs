@@ -37,6 +37,12 @@ impl<'a> Record<'a> {
         outcome?.margin()
     }
 
+    /// `Some(None)` is a draw.
+    pub fn winner(&self) -> Option<Option<Color>> {
+        let winner = self.outcome()?.winner();
+        (winner.is_some() || self.counted_margin().is_some()).then_some(winner)
+    }
+
     pub fn date(&self) -> Option<DateReading> {
         Some(DateReading::of(&self.info_text(Id::DT)?))
     }

@@ -47,7 +47,20 @@ impl<'a> Record<'a> {
     }
 
     pub fn main_line_moves(&self) -> impl Iterator<Item = (Color, Action)> {
-        self.tree.main_line().flat_map(|node| self.moves_in(node))
+        let (tree, mut detailed) = (self.tree, self.tree.detailed_nodes());
+        tree.main_line().flat_map(move |node| {
+            let is_detailed = detailed.first() == Some(&node);
+            detailed = &detailed[usize::from(is_detailed)..];
+            // Nearly every node is a move and no more, which needs no search.
+            let plain = tree.nodes()[node as usize]
+                .plain_move
+                .filter(|played| !is_detailed && self.size.contains(played.1));
+            let others = plain.is_none().then(|| self.moves_in(node));
+            plain
+                .map(|(color, point)| (color, Action::Play(point)))
+                .into_iter()
+                .chain(others.into_iter().flatten())
+        })
     }
 
     /// The points of a list that are on the board.

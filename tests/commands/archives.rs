@@ -86,7 +86,7 @@ fn members_are_accounted_for_and_can_be_named() {
         paths(&all),
         ["x.tgz/g/a.sgf", "x.tgz/g/b.SGF", "x.tgz/in.zip/c.sgf", "x.tgz/in.zip/d.sgf.gz"]
     );
-    assert!(all.err.contains("4 games, 2 files skipped"), "{}", all.err);
+    assert!(all.err.contains("4 games, 2 other files skipped"), "{}", all.err);
     let named = info(
         &scratch,
         &["x.tgz/in.zip/d.sgf.gz", "x.tgz/g/b.SGF", "x.tgz/none.sgf", "x.tgz/g", "x.tgz/in.zip"],

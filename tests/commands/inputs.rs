@@ -53,7 +53,7 @@ fn directories_are_sorted_and_other_files_are_counted() {
     scratch.write("d/b.SGF", GOOD).write("d/a/z.sgf", GOOD).write("d/notes.txt", "");
     let run = scratch.run(&["validate", "d", "--list", "good"]);
     assert_eq!(run.out.replace('\\', "/"), "d/a/z.sgf\nd/b.SGF\n");
-    assert!(run.err.contains("1 file skipped"), "{}", run.err);
+    assert!(run.err.contains("1 other file skipped"), "{}", run.err);
 }
 
 #[test]

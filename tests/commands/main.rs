@@ -2,6 +2,7 @@
 
 mod archives;
 mod cases;
+mod collections;
 mod convert;
 mod diff;
 mod engine;
@@ -10,6 +11,7 @@ mod formats;
 mod info;
 mod inputs;
 mod inspect;
+mod manual;
 mod new;
 mod render;
 mod rules;

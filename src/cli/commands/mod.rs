@@ -1,10 +1,13 @@
 //! One file for each command.
 
+mod compare;
 mod convert;
+mod dedupe;
 mod diff;
 mod explain;
+mod find;
 mod fix;
-mod info;
+pub(super) mod info;
 mod inspect;
 mod new;
 mod render;
@@ -17,7 +20,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::options::Global;
-use super::session::Status;
+use super::task::Status;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -39,6 +42,12 @@ pub(super) enum Command {
     Render(render::Args),
     /// Step through a game
     Replay(replay::Args),
+    /// Search games for a position or a pattern
+    Find(find::Args),
+    /// Group the copies of each game
+    Dedupe(dedupe::Args),
+    /// Tell two records apart
+    Compare(compare::Args),
     /// Compare the rule sets, or print one as a file
     Rules(rules::Args),
     /// Write a starting record for a rule set, size and handicap
@@ -56,6 +65,9 @@ impl Command {
             Command::Convert(args) => convert::run(&args, global),
             Command::Fix(args) => fix::run(&args, global),
             Command::Replay(args) => replay::run(&args, global),
+            Command::Find(args) => find::run(&args, global),
+            Command::Dedupe(args) => dedupe::run(&args, global),
+            Command::Compare(args) => compare::run(&args, global),
             Command::Rules(args) => rules::run(&args),
             Command::New(args) => new::run(&args),
             Command::Info(args) => info::run(&args, global),

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use crate::board::{ByColor, Size};
 use crate::cli::options;
 use crate::cli::output::OneFile;
-use crate::cli::session::Status;
+use crate::cli::task::Status;
 use crate::record::KomiChoice;
 use crate::record::start::{Handicap, Placing, Plan};
 use crate::rules::setup::Layout;

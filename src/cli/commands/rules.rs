@@ -1,9 +1,10 @@
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 
+use crate::cli::courier;
 use crate::cli::options::{self, Format, Report};
 use crate::cli::rule_table;
-use crate::cli::session::{self, Status};
+use crate::cli::task::Status;
 use crate::rules::{Rules, all_presets};
 
 #[derive(clap::Args)]
@@ -47,11 +48,11 @@ enum ShowFormat {
 
 pub fn run(args: &Args) -> Result<Status> {
     let Some(Action::Show { rules, changes, format }) = &args.action else {
-        return session::print(rule_table::write(&all_presets(), args.report.format, false));
+        return courier::print(rule_table::write(&all_presets(), args.report.format, false));
     };
     let mut rules = rules.clone();
     changes.iter().try_for_each(|change| rules.change(change))?;
-    session::print(match format {
+    courier::print(match format {
         ShowFormat::Toml => rules.to_toml(),
         ShowFormat::Text => rule_table::write(&[rules], Format::Text, false),
         ShowFormat::Jsonl => rule_table::write(&[rules], Format::Jsonl, false),

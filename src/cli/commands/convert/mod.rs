@@ -10,7 +10,8 @@ use crate::batch::sink::Piece;
 use crate::batch::{Entry, Place};
 use crate::cli::options::{Format, Global, Inputs, RuleChoice};
 use crate::cli::output::{Destination, Files};
-use crate::cli::session::{self, Page, Status, Task};
+use crate::cli::session;
+use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, grouped, say};
 use crate::formats::reshape::{self, Edits};
 use crate::formats::{Loss, Losses, gtp, json, katago, sgf_text};
@@ -251,6 +252,10 @@ impl Task for Convert<'_> {
     type Scratch = Scratch;
     type Totals = BTreeMap<Loss, u64>;
     type Row = ();
+
+    fn preferences(&self) -> Option<&Preferences> {
+        Some(&self.preferences)
+    }
 
     fn format(&self) -> Format {
         Format::Text

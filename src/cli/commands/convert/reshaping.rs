@@ -61,6 +61,8 @@ enum Mirror {
     Vertical,
     /// Upper right and lower left change places
     Diagonal,
+    /// Upper left and lower right change places
+    Antidiagonal,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -106,9 +108,9 @@ impl Reshaping {
         let turned = (0..self.rotate.map_or(0, |turns| turns as u8))
             .fold(Symmetry::default(), |so_far, _| so_far.then(quarter));
         let mirror = Symmetry {
-            flip_x: matches!(self.mirror, Some(Mirror::Horizontal)),
-            flip_y: matches!(self.mirror, Some(Mirror::Vertical)),
-            transpose: matches!(self.mirror, Some(Mirror::Diagonal)),
+            flip_x: matches!(self.mirror, Some(Mirror::Horizontal | Mirror::Antidiagonal)),
+            flip_y: matches!(self.mirror, Some(Mirror::Vertical | Mirror::Antidiagonal)),
+            transpose: matches!(self.mirror, Some(Mirror::Diagonal | Mirror::Antidiagonal)),
         };
         Edits {
             strip: self.strip.concat(),

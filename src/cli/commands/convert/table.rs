@@ -8,7 +8,7 @@ use crate::cli::counting::winner_key;
 use crate::cli::options::Format;
 use crate::cli::rows;
 use crate::formats::{Losses, moves};
-use crate::record::{Outcome, Record};
+use crate::record::Record;
 use crate::rules::{Referee, Rules};
 
 const COLUMNS: [&str; 14] = [
@@ -90,11 +90,7 @@ pub fn write(
     game.bare(place.game);
     game.bare(Some(size.width()));
     game.bare(Some(size.height()));
-    let decided = record.outcome().filter(|&outcome| {
-        outcome.winner().is_some()
-            || (outcome == Outcome::Draw && record.counted_margin().is_some())
-    });
-    game.word(decided.map(|outcome| winner_key(outcome.winner())));
+    game.word(record.winner().map(winner_key));
     let mut cells = Cells { text: String::new(), ..game.clone() };
     moves::list(record, rules, referee, losses, |row| {
         cells.text += &game.text;

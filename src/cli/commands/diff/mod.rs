@@ -9,8 +9,10 @@ use serde_json::{Map, Value};
 
 use crate::batch::Entry;
 use crate::cli::counting::Counting;
+use crate::cli::courier;
 use crate::cli::options::{self, Format, Global, Inputs, Report, RuleDefaults};
-use crate::cli::session::{self, Page, Status, Task};
+use crate::cli::session;
+use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, say};
 use crate::cli::{rows, rule_table};
 use crate::record::Preferences;
@@ -95,7 +97,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let nothing_is_piped =
         || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
     if !args.inputs.are_named() && nothing_is_piped() {
-        return session::print(rule_table::write(&sets, args.report.format, true));
+        return courier::print(rule_table::write(&sets, args.report.format, true));
     }
     let names = sets.iter().map(|rules| rules.name().to_owned()).collect();
     let under = |rules| Preferences { rules: Some(rules), overrides: Vec::new(), ..shared.clone() };

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use super::Form;
 use crate::cli::counting::result_text;
 use crate::cli::moment::{self, Moment};
+use crate::cli::options;
 use crate::diagram::figures::{self, Cuts, Look};
 use crate::diagram::region::Region;
 use crate::diagram::{Figure, Inherited, sensei};
@@ -32,7 +33,7 @@ pub struct Choice {
     #[arg(long, conflicts_with_all = ["move_number", "variation"])]
     all_variations: bool,
     /// Draw only a part: A1:K10, top-left, bottom, auto or all [default: VW, or auto for a problem]
-    #[arg(long, value_parser = region)]
+    #[arg(long, value_parser = options::region)]
     region: Option<Region>,
     /// Mark what the analysis finds
     #[arg(long, conflicts_with_all = ["moves", "per_figure", "all_variations"])]
@@ -64,14 +65,6 @@ fn range(text: &str) -> Result<RangeInclusive<u32>> {
     range
         .filter(|range| !range.is_empty())
         .ok_or_else(|| anyhow!("give a first and a last move, as in 1-50 or 101-, or `all`"))
-}
-
-fn region(text: &str) -> Result<Region> {
-    Region::parse(text).ok_or_else(|| {
-        anyhow!(
-            "give two corners such as A1:K10, a side or corner such as top-left, `auto` or `all`"
-        )
-    })
 }
 
 impl Choice {

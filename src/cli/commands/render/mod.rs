@@ -7,7 +7,8 @@ use crate::batch::Entry;
 use crate::batch::sink::Piece;
 use crate::cli::options::{Format, Global, Inputs, RuleChoice};
 use crate::cli::output::{Destination, Files};
-use crate::cli::session::{self, Page, Status, Task};
+use crate::cli::session;
+use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::game_name;
 use crate::diagram::plain::{self, Style};
 use crate::diagram::{Header, Sheet, html, png, sensei, svg};
@@ -134,6 +135,10 @@ impl Task for Render<'_> {
     type Scratch = Scorer;
     type Totals = ();
     type Row = ();
+
+    fn preferences(&self) -> Option<&Preferences> {
+        Some(&self.preferences)
+    }
 
     fn format(&self) -> Format {
         Format::Text

@@ -4,33 +4,33 @@ mod viewer;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU32;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::batch::Entry;
 use crate::check::describe_violation;
+use crate::cli::gather::gather;
 use crate::cli::moment::{self, Moment};
 use crate::cli::options::{Format, Global, Inputs, RuleChoice};
 use crate::cli::rows;
-use crate::cli::session::{self, Page, Status, Task};
+use crate::cli::session;
+use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, printable, say};
 use crate::diagram::plain::{self, Style};
 use crate::diagram::{Figure, figures};
 use crate::record::{Action, Preferences};
 use crate::replay::{Step, Walk};
 use crate::rules::{Referee, Ruling};
-use crate::sgf::draft::Draft;
-use viewer::Loaded;
+use crate::sgf::Outline;
 
 /// The viewer keeps its games in memory.
 const MOST_GAMES: usize = 20_000;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
-On a terminal this opens a viewer, where ? lists the keys. Piped, or with --format, it prints the
-moves.
+On a terminal this opens a viewer, where ? lists the keys, on up to 20,000 games. Piped, or with
+--format, it prints the moves.
 
 Examples:
   sgfkit replay game.sgf --move 127
@@ -71,22 +71,25 @@ struct Row {
 struct Replay<'a> {
     args: &'a Args,
     preferences: Preferences,
-    /// The games for the viewer, if that is wanted.
-    loaded: Option<Mutex<Vec<Loaded>>>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let is_capable =
         io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
     let views = is_capable && args.format.is_none() && args.boards.is_none();
-    let replay =
-        Replay { args, preferences: args.rules.preferences(), loaded: views.then(Mutex::default) };
-    let status = session::run(&replay, &args.inputs, global)?;
-    if let Some(games) =
-        replay.loaded.and_then(|games| games.into_inner().ok()).filter(|games| !games.is_empty())
-    {
+    let preferences = args.rules.preferences();
+    if !views {
+        return session::run(&Replay { args, preferences }, &args.inputs, global);
+    }
+    let (games, status) = gather(&args.inputs, MOST_GAMES, global)?;
+    if let [only] = &games[..] {
+        args.moment
+            .reach(&only.record(&mut Outline::default())?, &mut Referee::default())
+            .map_err(anyhow::Error::msg)?;
+    }
+    if !games.is_empty() {
         let style = if global.paint().is_enabled() { Style::Colored } else { Style::Unicode };
-        terminal::view(&games, &args.moment, &replay.preferences, style)?;
+        terminal::view(&games, &args.moment, &preferences, style)?;
     }
     Ok(status)
 }
@@ -161,8 +164,12 @@ impl Replay<'_> {
 
 impl Task for Replay<'_> {
     type Scratch = Referee;
-    type Totals = Vec<Loaded>;
+    type Totals = ();
     type Row = Row;
+
+    fn preferences(&self) -> Option<&Preferences> {
+        Some(&self.preferences)
+    }
 
     fn format(&self) -> Format {
         self.args.format.unwrap_or_default()
@@ -172,19 +179,13 @@ impl Task for Replay<'_> {
         8
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<Vec<Loaded>>) {
+    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<()>) {
         let Some(record) = self.record(entry, page) else { return };
         let place = entry.place;
         let nodes = match self.args.moment.reach(&record, referee) {
             Ok(nodes) => nodes,
             Err(reason) => return self.refuse(place, &reason, Status::Trouble, page),
         };
-        if self.loaded.is_some() {
-            return page.totals.push(Loaded {
-                name: game_name(place).into_owned(),
-                text: Draft::of(entry.tree).to_sgf(),
-            });
-        }
         let is_text = self.format() == Format::Text;
         if is_text && !(place.is_only_game && self.args.inputs.is_one_file()) {
             say!(page.out, "{}", game_name(place));
@@ -218,19 +219,5 @@ impl Task for Replay<'_> {
         if is_text {
             say!(page.out, "{}", moment::captures(walk.referee));
         }
-    }
-
-    fn absorb(&self, totals: &mut Vec<Loaded>, page: Vec<Loaded>, _out: &mut Vec<u8>) {
-        totals.extend(page.into_iter().take((MOST_GAMES + 1).saturating_sub(totals.len())));
-    }
-
-    fn finish(&self, mut games: Vec<Loaded>, _out: &mut Vec<u8>) -> Vec<String> {
-        let remark = (games.len() > MOST_GAMES)
-            .then(|| format!("the viewer takes the first {MOST_GAMES}; choose with --where"));
-        games.truncate(MOST_GAMES);
-        if let Some(Ok(mut loaded)) = self.loaded.as_ref().map(Mutex::lock) {
-            *loaded = games;
-        }
-        Vec::from_iter(remark)
     }
 }

@@ -8,11 +8,12 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
-use super::viewer::{Loaded, Viewer};
+use super::viewer::Viewer;
+use crate::cli::gather::Gathered;
 use crate::cli::moment::Moment;
 use crate::cli::signals;
 use crate::diagram::plain::Style;
-use crate::record::{Preferences, Record};
+use crate::record::Preferences;
 use crate::rules::Referee;
 use crate::sgf::Outline;
 
@@ -76,7 +77,7 @@ impl FullScreen {
 }
 
 pub fn view(
-    games: &[Loaded],
+    games: &[Gathered],
     start: &Moment,
     preferences: &Preferences,
     style: Style,
@@ -86,7 +87,7 @@ pub fn view(
     let (mut outline, mut referee, mut index) = (Outline::default(), Referee::default(), 0);
     loop {
         let game = &games[index];
-        let record = Record::read(outline.parse(&game.text, Some(encoding_rs::UTF_8))?)?;
+        let record = game.record(&mut outline)?;
         let terms = preferences.terms(&record);
         let name = if games.len() > 1 {
             format!("{}/{}  {}", index + 1, games.len(), game.name)

@@ -32,11 +32,6 @@ const KEYS: [&str; 9] = [
 ];
 const PANEL: usize = 28;
 
-pub struct Loaded {
-    pub name: String,
-    pub text: Vec<u8>,
-}
-
 #[derive(Clone, Copy)]
 struct Visited {
     node: NodeId,

@@ -10,7 +10,8 @@ use crate::cli::counting::Counting;
 use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
 use crate::cli::output::{Destination, Files};
 use crate::cli::rows;
-use crate::cli::session::{self, Page, Status, Task};
+use crate::cli::session;
+use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, say};
 use crate::record::Preferences;
 use crate::scoring::{self, Scored, Scorer, annotate};
@@ -79,6 +80,10 @@ impl Task for Score<'_> {
     type Scratch = Scorer;
     type Totals = CountTotals;
     type Row = Row;
+
+    fn preferences(&self) -> Option<&Preferences> {
+        Some(&self.preferences)
+    }
 
     fn format(&self) -> Format {
         self.args.report.format

@@ -11,10 +11,11 @@ use crate::batch::{Entry, Failure, FailureKind, Place};
 use crate::check::{self, Code, Finding, Findings, Policy, Severity};
 use crate::cli::finding_row::FindingRow;
 use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
-use crate::cli::session::{self, Page, Status, Task};
+use crate::cli::session;
+use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{Paint, game_name, path_name, plural, printable, say};
 use crate::cli::{rows, snippet};
-use crate::record::Basis;
+use crate::record::{Basis, Preferences};
 use crate::scoring::Scorer;
 use crate::sgf::Location;
 use totals::Totals;
@@ -126,6 +127,10 @@ impl Task for Validate<'_> {
 
     fn format(&self) -> Format {
         if self.reports_games() { self.args.report.format } else { Format::Text }
+    }
+
+    fn preferences(&self) -> Option<&Preferences> {
+        Some(&self.options.preferences)
     }
 
     fn games_per_unit(&self) -> usize {

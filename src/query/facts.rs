@@ -1,0 +1,118 @@
+//! What is known of one game, worked out only when it is asked for.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::board::ByColor;
+use crate::formats::Form;
+use crate::record::{Record, Terms};
+use crate::replay::{self, Step};
+use crate::rules::{Points, Referee, Ruling};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Value<'a> {
+    #[default]
+    Null,
+    Flag(bool),
+    Count(u64),
+    Points(Points),
+    Text(Cow<'a, str>),
+}
+
+impl Value<'_> {
+    /// Also of a text that is a number.
+    pub fn hundredths(&self) -> Option<i64> {
+        match self {
+            Value::Count(count) => Some(*count as i64 * 100),
+            Value::Points(points) => Some(points.hundredths()),
+            Value::Text(text) => text
+                .trim()
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.is_finite())
+                .map(|number| (number * 100.0).round() as i64),
+            Value::Null | Value::Flag(_) => None,
+        }
+    }
+
+    pub fn into_owned(self) -> Value<'static> {
+        match self {
+            Value::Null => Value::Null,
+            Value::Flag(flag) => Value::Flag(flag),
+            Value::Count(count) => Value::Count(count),
+            Value::Points(points) => Value::Points(points),
+            Value::Text(text) => Value::Text(text.into_owned().into()),
+        }
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Null => Ok(()),
+            Value::Flag(flag) => flag.fmt(f),
+            Value::Count(count) => count.fmt(f),
+            Value::Points(points) => points.fmt(f),
+            Value::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// Where a game came from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub path: &'a Path,
+    pub game: u64,
+    pub form: Form,
+    pub charset: &'static str,
+    pub is_damaged: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Played {
+    pub moves: u32,
+    pub prisoners: ByColor<u32>,
+    pub is_legal: bool,
+}
+
+pub(crate) struct Facts<'a> {
+    pub record: &'a Record<'a>,
+    pub terms: &'a Terms<'a>,
+    pub source: Source<'a>,
+    referee: &'a mut Referee,
+    played: Option<Played>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(
+        record: &'a Record<'a>,
+        terms: &'a Terms<'a>,
+        source: Source<'a>,
+        referee: &'a mut Referee,
+    ) -> Self {
+        Facts { record, terms, source, referee, played: None }
+    }
+
+    /// Of the main line.
+    pub fn played(&mut self) -> Played {
+        *self.played.get_or_insert_with(|| {
+            let mut is_legal = true;
+            let _ = replay::play(
+                self.record,
+                &self.terms.rules,
+                self.referee,
+                self.record.tree.main_line(),
+                &mut |step: &Step, _: &Referee| {
+                    is_legal &= !matches!(step.ruling, Ruling::Illegal(_));
+                    ControlFlow::Continue(())
+                },
+            );
+            Played { moves: self.referee.moves(), prisoners: self.referee.prisoners(), is_legal }
+        })
+    }
+}

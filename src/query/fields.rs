@@ -1,0 +1,200 @@
+//! The named facts of a game. `info`, `--where` and summaries all go through this table.
+
+use std::borrow::Cow;
+
+use super::facts::{Facts, Value};
+use super::stones::{Stones, dyer_signature};
+use crate::board::Color;
+use crate::record::{DateReading, Outcome, Rank, WonBy};
+use crate::sgf::Id;
+
+/// How a field's values compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Text,
+    Number,
+    Flag,
+    Date,
+    Rank,
+    /// A property as written: a number if it looks like one.
+    Raw,
+}
+
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub meaning: &'static str,
+    read: for<'a> fn(&mut Facts<'a>) -> Value<'a>,
+}
+
+fn text<'a>(text: Option<impl Into<Cow<'a, str>>>) -> Value<'a> {
+    text.map_or(Value::Null, |text| Value::Text(text.into()))
+}
+
+fn info<'a>(facts: &Facts<'a>, id: Id) -> Value<'a> {
+    text(facts.record.info_text(id))
+}
+
+fn rank<'a>(facts: &Facts<'a>, id: Id) -> Value<'a> {
+    text(
+        facts
+            .record
+            .info_text(id)
+            .map(|text| Rank::read(&text).map_or(text, |rank| rank.to_string().into())),
+    )
+}
+
+fn date<'a>(facts: &Facts<'a>) -> Value<'a> {
+    match facts.record.date() {
+        Some(DateReading::Respelt(date)) => text(Some(date.to_string())),
+        _ => info(facts, Id::DT),
+    }
+}
+
+fn ending(outcome: Outcome) -> Option<&'static str> {
+    match outcome {
+        Outcome::Win(_, WonBy::Points(_)) => Some("count"),
+        Outcome::Win(_, WonBy::Resignation) => Some("resignation"),
+        Outcome::Win(_, WonBy::Time) => Some("time"),
+        Outcome::Win(_, WonBy::Forfeit) => Some("forfeit"),
+        Outcome::Draw => Some("draw"),
+        Outcome::Void => Some("void"),
+        Outcome::Win(_, WonBy::Unknown) | Outcome::Unknown => None,
+    }
+}
+
+fn count<'a>(count: impl TryInto<u64>) -> Value<'a> {
+    count.try_into().map_or(Value::Null, Value::Count)
+}
+
+macro_rules! fields {
+    ($($name:literal $kind:ident $meaning:literal $read:expr;)*) => {
+        pub(crate) static FIELDS: &[Field] = &[$(Field { name: $name, kind: Kind::$kind, meaning: $meaning, read: $read }),*];
+    };
+}
+
+fields! {
+    "path" Text "The file, with the path inside any archive" |f| text(Some(f.source.path.to_string_lossy()));
+    "game" Number "From 1 within the file" |f| count(f.source.game);
+    "black" Text "`PB`" |f| info(f, Id::PB);
+    "black_rank" Rank "`BR`, as in `5k`, `7d` or `9p` if it is understood" |f| rank(f, Id::BR);
+    "white" Text "`PW`" |f| info(f, Id::PW);
+    "white_rank" Rank "`WR`, likewise" |f| rank(f, Id::WR);
+    "date" Date "`DT`, respelt if it is one plain date" |f| date(f);
+    "year" Number "Of the first date" |f| f.record.date().and_then(DateReading::first).map_or(Value::Null, |date| count(date.year));
+    "result" Text "In the standard's short form" |f| text(f.record.outcome().map(|outcome| outcome.to_string()));
+    "winner" Text "`B`, `W` or `draw`" |f| text(f.record.winner().map(|winner| winner.map_or("draw", Color::letter)));
+    "ending" Text "`count`, `resignation`, `time`, `forfeit`, `draw` or `void`" |f| text(f.record.outcome().and_then(ending));
+    "margin" Number "Black minus White, as recorded" |f| f.record.counted_margin().map_or(Value::Null, Value::Points);
+    "width" Number "Lines across" |f| count(f.record.size.width());
+    "height" Number "Lines down" |f| count(f.record.size.height());
+    "komi" Number "In points; null if not recorded" |f| f.record.komi().recorded.map_or(Value::Null, Value::Points);
+    "handicap" Number "Stones; 0 in an even game" |f| count(f.record.handicap);
+    "rules" Text "The rule set that applies" |f| text(Some(f.terms.rules.name()));
+    "rules_basis" Text "`recorded`, `given` or `assumed`" |f| text(Some(f.terms.rules_basis.word()));
+    "moves" Number "In the main line, passes included" |f| count(f.played().moves);
+    "captured_by_black" Number "Stones captured in play" |f| count(f.played().prisoners[Color::Black]);
+    "captured_by_white" Number "Stones captured in play" |f| count(f.played().prisoners[Color::White]);
+    "legal" Flag "No move of the main line is illegal" |f| Value::Flag(f.played().is_legal);
+    "damaged" Flag "Some of the record could not be read" |f| Value::Flag(f.source.is_damaged);
+    "variations" Number "Lines besides the main line" |f| count(f.record.tree.line_ends().count() - 1);
+    "event" Text "`EV`" |f| info(f, Id::EV);
+    "round" Text "`RO`" |f| info(f, Id::RO);
+    "place" Text "`PC`" |f| info(f, Id::PC);
+    "name" Text "`GN`" |f| info(f, Id::GN);
+    "black_team" Text "`BT`" |f| info(f, Id::BT);
+    "white_team" Text "`WT`" |f| info(f, Id::WT);
+    "time" Raw "`TM`" |f| info(f, Id::TM);
+    "overtime" Text "`OT`" |f| info(f, Id::OT);
+    "opening" Text "`ON`" |f| info(f, Id::ON);
+    "comment" Text "`GC`" |f| text(f.record.info(Id::GC).map(|comment| comment.text()));
+    "annotator" Text "`AN`" |f| info(f, Id::AN);
+    "source" Text "`SO`" |f| info(f, Id::SO);
+    "recorder" Text "`US`" |f| info(f, Id::US);
+    "copyright" Text "`CP`" |f| info(f, Id::CP);
+    "application" Text "`AP`" |f| info(f, Id::AP);
+    "format" Text "`sgf`, `gib`, `ngf`, `ugf` or `json`" |f| text(Some(f.source.form.name()));
+    "charset" Text "The charset that the text was read in" |f| text(Some(f.source.charset));
+    "fingerprint" Text "Equal for the same stones in any orientation, and in every release" |f| text(Some(format!("{:016x}", Stones::of(f.record).fingerprint())));
+    "dyer" Text "Dyer signatures A and B, in the orientation that sorts first" |f| text(Some(dyer_signature(f.record)));
+    "raw_date" Text "`DT` as written" |f| info(f, Id::DT);
+    "raw_result" Text "`RE` as written" |f| info(f, Id::RE);
+    "raw_komi" Raw "`KM` as written" |f| info(f, Id::KM);
+    "raw_rules" Text "`RU` as written" |f| info(f, Id::RU);
+}
+
+/// Names that stand for either of two fields.
+pub(crate) const PAIRS: [(&str, [&str; 2]); 3] = [
+    ("player", ["black", "white"]),
+    ("rank", ["black_rank", "white_rank"]),
+    ("size", ["width", "height"]),
+];
+
+#[derive(Clone)]
+pub(crate) enum Column {
+    Field(&'static Field),
+    /// Its first value in the main line.
+    Property(String),
+}
+
+impl Column {
+    pub fn named(name: &str) -> Result<Column, String> {
+        if let Some(field) = FIELDS.iter().find(|field| field.name == name) {
+            return Ok(Column::Field(field));
+        }
+        if name.starts_with(|first: char| first.is_ascii_uppercase())
+            && !name.contains(|letter: char| !matches!(letter, 'A'..='Z' | '0'..='9' | '_'))
+        {
+            return Ok(Column::Property(name.to_owned()));
+        }
+        let names = FIELDS.iter().map(|field| field.name).chain(PAIRS.map(|pair| pair.0));
+        let likeness = |known: &str| {
+            strsim::jaro_winkler(known, &name.chars().take(40).collect::<String>().to_lowercase())
+        };
+        Err(
+            match names
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+                .filter(|known| likeness(known) > 0.8)
+            {
+                Some(known) => format!("there is no field `{name}`; did you mean `{known}`?"),
+                None => format!(
+                    "there is no field `{name}`; `sgfkit info --list-fields` names them, and properties are in capitals"
+                ),
+            },
+        )
+    }
+
+    /// One column, or the two that a name such as `player` stands for.
+    pub fn all_named(name: &str) -> Result<Vec<Column>, String> {
+        let names =
+            PAIRS.iter().find(|pair| pair.0 == name).map_or(vec![name], |pair| pair.1.to_vec());
+        names.into_iter().map(Column::named).collect()
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Column::Field(field) => field.name,
+            Column::Property(name) => name,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        if let Column::Field(field) = self { field.kind } else { Kind::Raw }
+    }
+
+    pub fn read<'a>(&self, facts: &mut Facts<'a>) -> Value<'a> {
+        match self {
+            Column::Field(field) => (field.read)(facts),
+            Column::Property(name) => {
+                let tree = facts.record.tree;
+                let mut properties = tree.main_line().flat_map(|node| tree.properties(node));
+                let id = Id::read(name.as_bytes());
+                text(
+                    properties
+                        .find(|property| property.id() == id && property.name() == *name)
+                        .map(|property| property.text()),
+                )
+            }
+        }
+    }
+}

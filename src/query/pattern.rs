@@ -1,0 +1,148 @@
+//! What `find` looks for: a whole board, or a part of one with wildcards.
+
+use crate::board::{Color, Grid, Point, Position, Size, Symmetry};
+use crate::sgf::value::Rectangle;
+
+/// What may stand on a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cell {
+    Is(Option<Color>),
+    /// This colour or nothing.
+    AtMost(Color),
+    Anything,
+}
+
+impl Cell {
+    fn swapped(self) -> Cell {
+        match self {
+            Cell::Is(stone) => Cell::Is(stone.map(Color::opponent)),
+            Cell::AtMost(color) => Cell::AtMost(color.opponent()),
+            Cell::Anything => Cell::Anything,
+        }
+    }
+
+    pub fn allows(self, stone: Option<Color>) -> bool {
+        match self {
+            Cell::Is(wanted) => wanted == stone,
+            Cell::AtMost(color) => stone != Some(color.opponent()),
+            Cell::Anything => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Pattern {
+    pub cells: Grid<Cell>,
+    /// Whether its left, top, right and bottom must be the board's.
+    pub edges: [bool; 4],
+    /// The board that its points are named on, and where it lies there.
+    pub frame: (Size, Point),
+}
+
+impl Pattern {
+    pub fn of_position(position: &Position, view: Rectangle, wildcards: &[Point]) -> Pattern {
+        let (size, Rectangle { top_left, bottom_right }) = (position.size(), view);
+        let sides = (
+            u32::from(bottom_right.x() - top_left.x()) + 1,
+            u32::from(bottom_right.y() - top_left.y()) + 1,
+        );
+        let cells = Grid::from_fn(Size::new(sides.0, sides.1).unwrap_or(size), |at| {
+            let point = Point::new(at.x() + top_left.x(), at.y() + top_left.y());
+            if wildcards.contains(&point) { Cell::Anything } else { Cell::Is(position[point]) }
+        });
+        let edges = [
+            top_left.x() == 0,
+            top_left.y() == 0,
+            bottom_right.x() + 1 == size.width(),
+            bottom_right.y() + 1 == size.height(),
+        ];
+        Pattern { cells, edges, frame: (size, top_left) }
+    }
+
+    /// Rows end at a line break or a `/`. The `$$` of Sensei's Library is passed over.
+    pub fn parse(text: &str) -> Result<Pattern, String> {
+        let mut lines: Vec<&str> = text
+            .trim_start_matches('\u{FEFF}')
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect();
+        let is_title = |line: &str| {
+            line.strip_prefix("$$").is_some_and(|rest| {
+                !rest.starts_with(' ') || rest.contains(|letter| !"XO.,|+-?*xo ".contains(letter))
+            })
+        };
+        lines.drain(..usize::from(lines.first().is_some_and(|line| is_title(line))));
+        let (mut rows, mut edges) = (Vec::<Vec<Cell>>::new(), [false; 4]);
+        for line in lines
+            .iter()
+            .flat_map(|line| line.trim_start_matches("$$").split('/'))
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+        {
+            if line.contains('-') && line.chars().all(|mark| "-+| ".contains(mark)) {
+                edges[if rows.is_empty() { 1 } else { 3 }] = true;
+                continue;
+            }
+            edges[0] |= line.starts_with('|');
+            edges[2] |= line.ends_with('|');
+            let cell = |mark: char| match mark {
+                'X' => Ok(Cell::Is(Some(Color::Black))),
+                'O' => Ok(Cell::Is(Some(Color::White))),
+                '.' | ',' | '+' => Ok(Cell::Is(None)),
+                'x' => Ok(Cell::AtMost(Color::Black)),
+                'o' => Ok(Cell::AtMost(Color::White)),
+                '?' | '*' => Ok(Cell::Anything),
+                _ => Err(format!(
+                    "row {} has `{mark}`; a diagram has X, O, `.`, the wildcards `?`, x and o, and the edges | and -",
+                    rows.len() + 1
+                )),
+            };
+            let row: Result<Vec<Cell>, String> = line
+                .trim_matches('|')
+                .chars()
+                .filter(|mark| !mark.is_whitespace())
+                .map(cell)
+                .collect();
+            rows.push(row?);
+        }
+        let width = rows.first().map_or(0, Vec::len);
+        if let Some(odd) = rows.iter().position(|row| row.len() != width) {
+            return Err(format!(
+                "row {} has {} points, but the first has {width}",
+                odd + 1,
+                rows[odd].len()
+            ));
+        }
+        let size = Size::new(width as u32, rows.len() as u32)
+            .ok_or("a diagram has 1 to 52 rows and columns")?;
+        let cells = Grid::from_fn(size, |at| rows[usize::from(at.y())][usize::from(at.x())]);
+        Ok(Pattern { cells, edges, frame: (size, Point::new(0, 0)) })
+    }
+
+    pub fn is_whole_board(&self) -> bool {
+        self.edges == [true; 4] && self.cells.count(|cell| !matches!(cell, Cell::Is(_))) == 0
+    }
+
+    /// Where a point of the pattern lies on its frame.
+    pub fn framed(&self, at: Point) -> Point {
+        Point::new(at.x() + self.frame.1.x(), at.y() + self.frame.1.y())
+    }
+
+    pub(super) fn changed(&self, symmetry: Symmetry, swaps: bool) -> Pattern {
+        let size = symmetry.size_after(self.cells.size());
+        let cells = Grid::from_fn(size, |at| {
+            let cell = self.cells[symmetry.inverse().apply(size, at)];
+            if swaps { cell.swapped() } else { cell }
+        });
+        let [mut left, mut top, mut right, mut bottom] = self.edges;
+        (left, right) = if symmetry.flip_x { (right, left) } else { (left, right) };
+        (top, bottom) = if symmetry.flip_y { (bottom, top) } else { (top, bottom) };
+        let edges = if symmetry.transpose {
+            [top, left, bottom, right]
+        } else {
+            [left, top, right, bottom]
+        };
+        Pattern { cells, edges, frame: self.frame }
+    }
+}

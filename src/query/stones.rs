@@ -1,0 +1,155 @@
+//! A game as nothing but its stones, which is what its copies share.
+
+use crate::board::{Color, Point, Size, Symmetry};
+use crate::record::{Action, Record};
+
+/// A colour and a point in 16 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Stone(pub u16);
+
+impl Stone {
+    fn new(color: Color, point: Point) -> Stone {
+        Stone((color as u16) << 12 | u16::from(point.y()) << 6 | u16::from(point.x()))
+    }
+
+    pub fn color(self) -> Color {
+        Color::BOTH[usize::from(self.0 >> 12 & 1)]
+    }
+
+    pub fn point(self) -> Point {
+        Point::new((self.0 & 63) as u8, (self.0 >> 6 & 63) as u8)
+    }
+
+    pub fn turned(self, symmetry: Symmetry, size: Size) -> Stone {
+        Stone::new(self.color(), symmetry.apply(size, self.point()))
+    }
+}
+
+/// Passes are left out, as some servers never write them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Stones {
+    sides: (u8, u8),
+    /// Sorted. Handicap stones are here even if they were written as moves.
+    pub start: Vec<Stone>,
+    pub moves: Vec<Stone>,
+}
+
+/// The finaliser of SplitMix64. Fingerprints are stored by users, so it must never change.
+pub(crate) fn mix(value: u64) -> u64 {
+    let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ (value >> 31)
+}
+
+impl Stones {
+    pub fn new(size: Size, start: Vec<Stone>, moves: Vec<Stone>) -> Stones {
+        Stones { sides: (size.width(), size.height()), start, moves }
+    }
+
+    pub fn of(record: &Record<'_>) -> Stones {
+        Stones::numbered(record).0
+    }
+
+    /// With the number that each move has in the record.
+    pub fn numbered(record: &Record<'_>) -> (Stones, Vec<u32>) {
+        let size = record.size;
+        let mut setup = std::collections::BTreeMap::from_iter(
+            record.implied_stones.iter().map(|&point| (point, Some(Color::Black))),
+        );
+        setup.extend(record.opening().0);
+        let mut start: Vec<Stone> = setup
+            .into_iter()
+            .filter_map(|(point, color)| Some(Stone::new(color?, point)))
+            .collect();
+        let (mut moves, mut numbers) = (
+            Vec::with_capacity(record.tree.main_line().len()),
+            Vec::with_capacity(record.tree.main_line().len()),
+        );
+        for (number, (color, action)) in (1..).zip(record.main_line_moves()) {
+            if let Action::Play(point) = action
+                && size.contains(point)
+            {
+                moves.push(Stone::new(color, point));
+                numbers.push(number);
+            }
+        }
+        let placed = moves.iter().take_while(|stone| stone.color() == Color::Black).count();
+        if start.is_empty() && (2..moves.len()).contains(&placed) {
+            start.extend(moves.drain(..placed));
+            numbers.drain(..placed);
+        }
+        start.sort_unstable();
+        (Stones::new(size, start, moves), numbers)
+    }
+
+    pub fn size(&self) -> Size {
+        Size::new(self.sides.0.into(), self.sides.1.into()).unwrap_or(Size::STANDARD)
+    }
+
+    /// The moves, and the stones of a problem. A handicap says nothing of which game this is.
+    pub fn length(&self) -> usize {
+        self.moves.len()
+            + if self.start.iter().any(|stone| stone.color() == Color::White) {
+                self.start.len()
+            } else {
+                0
+            }
+    }
+
+    pub fn turned(&self, symmetry: Symmetry) -> Stones {
+        let size = self.size();
+        let turn = |stones: &[Stone]| {
+            stones.iter().map(|stone| stone.turned(symmetry, size)).collect::<Vec<_>>()
+        };
+        let mut start = turn(&self.start);
+        start.sort_unstable();
+        Stones::new(symmetry.size_after(size), start, turn(&self.moves))
+    }
+
+    /// The least of the eight orientations. That of a prefix is a prefix of it.
+    pub fn canonical(&self) -> Stones {
+        let (size, head) =
+            (self.size(), Stones { moves: Vec::new(), start: self.start.clone(), ..*self });
+        let moves = |symmetry| self.moves.iter().map(move |stone| stone.turned(symmetry, size));
+        let choices = Symmetry::eight().map(|symmetry| (head.turned(symmetry), symmetry));
+        let least = choices.min_by(|a, b| a.0.cmp(&b.0).then_with(|| moves(a.1).cmp(moves(b.1))));
+        self.turned(least.map(|least| least.1).unwrap_or_default())
+    }
+
+    /// A hash of the board, the start and so many moves, as they lie.
+    pub fn hash(&self, moves: usize) -> u64 {
+        let head = [self.sides.0.into(), self.sides.1.into(), self.start.len() as u16];
+        let words = head
+            .into_iter()
+            .chain(self.start.iter().chain(self.moves.iter().take(moves)).map(|stone| stone.0));
+        words.fold(0, |hash, word| mix(hash ^ (1 << 16 | u64::from(word))))
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        self.canonical().hash(usize::MAX)
+    }
+
+    pub fn is_prefix_of(&self, longer: &Stones) -> bool {
+        self.sides == longer.sides
+            && self.start == longer.start
+            && longer.moves.starts_with(&self.moves)
+    }
+}
+
+/// Moves 20, 40 and 60, then 31, 51 and 71, in the orientation that sorts first.
+pub(crate) fn dyer_signature(record: &Record<'_>) -> String {
+    let moves: Vec<Action> = record.main_line_moves().take(71).map(|played| played.1).collect();
+    let signature = |symmetry: Symmetry| {
+        [20, 40, 60, 31, 51, 71].map(|number| match moves.get(number - 1) {
+            Some(&Action::Play(point)) if record.size.contains(point) => {
+                symmetry.apply(record.size, point).letters()
+            }
+            Some(_) => *b"tt",
+            None => *b"??",
+        })
+    };
+    String::from_utf8_lossy(
+        Symmetry::all(record.size).map(signature).min().unwrap_or_default().as_flattened(),
+    )
+    .into_owned()
+}

@@ -1,0 +1,148 @@
+use proptest::prelude::*;
+
+use super::facts::{Facts, Source};
+use super::filter::Filter;
+use super::pattern::Pattern;
+use super::search::Search;
+use super::stones::Stones;
+use crate::board::{Point, Position, Symmetry};
+use crate::record::{Preferences, Record};
+use crate::replay;
+use crate::rules::{JAPANESE, Referee};
+use crate::sgf::Outline;
+
+fn with_record<T>(text: &str, work: impl FnOnce(&Record<'_>) -> T) -> T {
+    work(&Record::read(Outline::default().parse(text.as_bytes(), None).unwrap()).unwrap())
+}
+
+fn admits(expression: &str) -> bool {
+    with_record(
+        "(;PB[Yasuda Shusaku]BR[4d]PW[Gennan]WR[8段]DT[1846-09]RE[B+2]TM[3600]JD[Koka 3];B[qd];W[dc])",
+        |record| {
+            let (preferences, mut referee) = (Preferences::default(), Referee::default());
+            let source = Source {
+                path: "a.sgf".as_ref(),
+                game: 1,
+                form: Default::default(),
+                charset: "UTF-8",
+                is_damaged: false,
+            };
+            Filter::parse(expression).unwrap().admits(&mut Facts::new(
+                record,
+                &preferences.terms(record),
+                source,
+                &mut referee,
+            ))
+        },
+    )
+}
+
+#[test]
+fn conditions() {
+    let met = [
+        "player ~ \"shusaku\" and date < 1850 and moves >= 2 and legal",
+        "date = 1846",
+        "date in 1846-08..1846-10",
+        "date <= 1846",
+        "white_rank > 7d and black_rank < 1p",
+        "rank in (1k, 8d)",
+        "black ~ /^Y.* S/",
+        "black ~ /^y/i",
+        "TM > 600",
+        "JD ~ koka",
+        "not komi",
+        "komi != 6.5",
+        "result = b+2",
+        "margin = 2 or damaged and komi",
+        "!(moves < 2 || size = 9)",
+        "moves not in 3..9",
+    ];
+    let unmet = [
+        "date > 1846",
+        "date < 1846-09-15",
+        "date >= 1846-09-15",
+        "komi < 100",
+        "player != Gennan",
+        "black ~ /^y/",
+        "black !~ Shusaku",
+        "TM > '600'",
+    ];
+    met.iter().for_each(|expression| assert!(admits(expression), "{expression}"));
+    unmet.iter().for_each(|expression| assert!(!admits(expression), "{expression}"));
+}
+
+#[test]
+fn a_mistake_gets_a_caret_and_a_suggestion() {
+    let error = |expression| Filter::parse(expression).err().unwrap().to_string();
+    assert_eq!(
+        error("legal and mvoes > 3"),
+        "there is no field `mvoes`; did you mean `moves`?\n  legal and mvoes > 3\n            ^"
+    );
+    assert!(error("date < soon").starts_with("expected a date"));
+    assert!(error("black = Go Seigen").contains("in quotes"));
+    assert!(error(&"(".repeat(100_000)).contains("nested"));
+}
+
+#[test]
+fn fingerprints_never_change() {
+    let fingerprint = |text| with_record(text, |record| Stones::of(record).fingerprint());
+    assert_eq!(fingerprint("(;B[pd];W[dc])"), 7_580_809_806_794_170_030);
+    assert_eq!(fingerprint("(;B[dp];B[pd];W[];W[cc])"), fingerprint("(;AB[dd][pp];W[qc])"));
+}
+
+fn game(moves: &[(u8, u8)]) -> String {
+    let node = |(index, &(x, y)): (usize, &(u8, u8))| {
+        format!(";{}[{}]", ["B", "W"][index % 2], Point::new(x, y).letters().escape_ascii())
+    };
+    format!("(;SZ[5:4]{})", moves.iter().enumerate().map(node).collect::<String>())
+}
+
+fn places(pattern: &Pattern, position: &Position) -> Vec<Point> {
+    let (size, own) = (position.size(), pattern.cells.size());
+    let lies_at = |corner: &Point| {
+        let (right, bottom) = (corner.x() + own.width(), corner.y() + own.height());
+        let on_edges =
+            [corner.x() == 0, corner.y() == 0, right == size.width(), bottom == size.height()];
+        right <= size.width()
+            && bottom <= size.height()
+            && (0..4).all(|side| on_edges[side] || !pattern.edges[side])
+            && own.points().all(|at| {
+                pattern.cells[at]
+                    .allows(position[Point::new(corner.x() + at.x(), corner.y() + at.y())])
+            })
+    };
+    size.points().filter(lies_at).collect()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(200))]
+
+    #[test]
+    fn the_search_agrees_with_looking_at_every_position(moves in prop::collection::vec((0..5_u8, 0..4_u8), 0..60)) {
+        with_record(&game(&moves), |record| {
+            let mut referee = Referee::default();
+            for diagram in ["X./oO/?X", "--/|XO/|x."] {
+                let pattern = Pattern::parse(diagram).unwrap();
+                let variants: Vec<_> = Symmetry::eight().map(|symmetry| pattern.changed(symmetry, false)).collect();
+                let (mut wanted, mut before) = (Vec::new(), Vec::new());
+                for number in 0..=moves.len() as u32 {
+                    replay::play_until(record, &JAPANESE, &mut referee, record.tree.main_line(), number);
+                    let position = referee.board().position();
+                    let now: Vec<_> = (0..8).flat_map(|index| places(&variants[index], &position).into_iter().map(move |at| (index, at))).collect();
+                    wanted.extend(now.iter().filter(|place| !before.contains(*place)).map(|place| (number, place.1)));
+                    before = now;
+                }
+                let mut found: Vec<_> = Search::new(&pattern, true, false).unwrap().hits(record, &mut referee).iter().map(|hit| (hit.number, hit.corner)).collect();
+                found.sort_unstable();
+                wanted.sort_unstable();
+                assert_eq!(found, wanted);
+            }
+        });
+    }
+
+    #[test]
+    fn orientation_changes_no_fingerprint(moves in prop::collection::vec((0..5_u8, 0..4_u8), 0..12)) {
+        let stones = with_record(&game(&moves), Stones::of);
+        prop_assert!(Symmetry::eight().all(|symmetry| stones.turned(symmetry).fingerprint() == stones.fingerprint()));
+    }
+}

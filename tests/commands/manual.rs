@@ -1,0 +1,96 @@
+//! Runs the commands that the docs show.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{EAR, Scratch, run, testdata};
+
+/// The commands of a page's `sh` and `console` blocks; those of the second kind come with their
+/// output.
+fn commands(page: &str) -> Vec<(String, Option<String>)> {
+    let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page))
+        .unwrap()
+        .replace("\\\n", " ");
+    let mut commands = Vec::new();
+    for (kind, block) in
+        text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+    {
+        match kind {
+            "sh" => commands.extend(
+                block
+                    .lines()
+                    .filter(|line| !line.is_empty() && !line.starts_with('#'))
+                    .map(|line| (line.to_owned(), None)),
+            ),
+            "console" => {
+                let (command, output) = block.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+                commands.push((command.to_owned(), Some(output.to_owned())));
+            }
+            _ => {}
+        }
+    }
+    commands
+}
+
+fn follow(page: &str, wanted: impl Fn(&str) -> bool) -> Scratch {
+    let scratch = Scratch::new();
+    let ear = std::fs::read(EAR).unwrap();
+    scratch
+        .write("testdata/ear-reddening.sgf", &ear)
+        .write("games/ear.sgf", &ear)
+        .write("test/ear.sgf", &ear);
+    scratch
+        .write("games/other.sgf", run(&["convert", EAR, "--swap-colors", "--set", "KM=6,5"]).out);
+    scratch.write("games/more.7z", std::fs::read(testdata("archives/two.7z")).unwrap());
+    let binaries = Path::new(env!("CARGO_BIN_EXE_sgfkit")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let commands: Vec<_> =
+        commands(page).into_iter().filter(|(command, _)| wanted(command)).collect();
+    assert!(!commands.is_empty());
+    for (command, shown) in commands {
+        let done = Command::new("sh")
+            .args(["-c", &command])
+            .env("PATH", &path)
+            .current_dir(scratch.path(""))
+            .output()
+            .unwrap();
+        let complaints = String::from_utf8_lossy(&done.stderr);
+        assert!(
+            matches!(done.status.code(), Some(0 | 1))
+                && !complaints.contains("sgfkit: ")
+                && !complaints.contains("error: "),
+            "{command}\n{complaints}"
+        );
+        if let Some(shown) = shown {
+            assert_eq!(String::from_utf8_lossy(&done.stdout), shown, "{command}");
+        }
+    }
+    scratch
+}
+
+#[test]
+fn the_readme() {
+    follow("README.md", |command| command.starts_with("sgfkit"));
+}
+
+#[test]
+fn the_cookbook() {
+    let scratch = follow("docs/cookbook.md", |command| !command.contains("parallel"));
+    assert!(scratch.read("repaired/other.sgf").contains("KM[6.5]"));
+    assert_eq!(scratch.read("scores.csv").lines().count(), 5);
+    assert_eq!(scratch.read("left-out.log").matches("left out: ").count(), 2);
+    assert_eq!(scratch.read("moves.csv").lines().count(), 1 + 325);
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_recipe_for_shards() {
+    let scratch = follow("docs/cookbook.md", |command| command.contains("parallel"));
+    let sorted =
+        |text: String| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+    assert_eq!(
+        sorted(scratch.read("scores.jsonl")),
+        sorted(scratch.run(&["score", "games/", "--format", "jsonl"]).out)
+    );
+}
