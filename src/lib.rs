@@ -26,8 +26,11 @@ mod count;
 #[cfg(feature = "cli")]
 mod diagram;
 mod formats;
+#[cfg(any(feature = "fuzz", all(test, feature = "cli")))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod life;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "fuzz"))]
 mod query;
 mod record;
 mod repair;

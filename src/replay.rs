@@ -1,11 +1,11 @@
 //! Walks a record's tree over the referee. Every command that needs a position comes through here.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use crate::board::{Color, Point};
 use crate::record::{Action, Record};
 use crate::rules::{Referee, Rules, Ruling};
-use crate::sgf::{NodeId, Span, Tree};
+use crate::sgf::{Node, NodeId, Span};
 
 /// A move that has just been carried out.
 #[derive(Clone, Copy)]
@@ -21,6 +21,9 @@ pub(crate) struct Step {
 }
 
 pub(crate) trait Observer {
+    /// Whether it must hear of every legal stone played in turn. Without that, replay is faster.
+    const HEARS_EVERY_MOVE: bool = true;
+
     /// Called before a node's `AB`, `AW` and `AE` take effect.
     fn before_setup(&mut self, _node: NodeId, _referee: &Referee) {}
 
@@ -37,43 +40,36 @@ impl<F: FnMut(&Step, &Referee) -> ControlFlow<()>> Observer for F {
     }
 }
 
-/// Plays `nodes` from an empty board. They must be in written order, each after its parent, as are
-/// a line and the whole tree. At a fork, moves are taken back rather than played again.
-pub(crate) fn play(
-    record: &Record<'_>,
-    rules: &Rules,
-    referee: &mut Referee,
-    nodes: impl IntoIterator<Item = NodeId>,
-    observer: &mut impl Observer,
-) -> ControlFlow<()> {
+/// Plays from an empty board the nodes before `nodes.end`: the main line, or the whole tree. At a
+/// fork, moves are taken back rather than played again.
+pub(crate) fn play<O: Observer>(record: &Record<'_>, rules: &Rules, referee: &mut Referee, nodes: Range<NodeId>, observer: &mut O) -> ControlFlow<()> {
     let mut walk = Walk::start(record, rules, referee);
-    let (tree, size) = (record.tree, record.size);
-    let all = tree.nodes();
-    let mut detailed = tree.detailed_nodes().iter().copied();
-    let mut next_detailed = detailed.next().unwrap_or(NodeId::MAX);
-    let mut previous = Tree::ROOT;
-    for id in nodes {
-        let node = &all[id as usize];
-        if node.parent != previous {
+    let (tree, mut id) = (record.tree, nodes.start);
+    let (all, mut detailed) = (tree.nodes(), tree.detailed_nodes());
+    while id < nodes.end {
+        let (node, next_detailed) = (&all[id as usize], detailed.first().copied().unwrap_or(NodeId::MAX));
+        if node.parent + 1 < id {
             walk.return_to(node.parent);
         }
-        previous = id;
-        match node.plain_move {
-            Some((color, point)) if id < next_detailed && size.contains(point) => {
+        match node.plain_move() {
+            Some((color, point)) if id < next_detailed && record.size.contains(point) => {
                 walk.play_point(id, node.plain_move_span(), color, point, observer)?;
             }
             _ => {
-                while next_detailed <= id {
-                    next_detailed = detailed.next().unwrap_or(NodeId::MAX);
-                }
+                detailed = &detailed[usize::from(id == next_detailed)..];
                 walk.enter(id, observer)?;
             }
+        }
+        id += 1;
+        let run_end = nodes.end.min(tree.main_line().end).min(detailed.first().copied().unwrap_or(NodeId::MAX));
+        if !O::HEARS_EVERY_MOVE && id < run_end {
+            id += walk.play_run(id, &all[id as usize..run_end as usize], observer)?;
         }
     }
     ControlFlow::Continue(())
 }
 
-/// Plays `nodes` up to the moment before move `moves + 1`, or to their end.
+/// Plays a line up to the moment before move `moves + 1`, or to their end.
 pub(crate) fn play_until(
     record: &Record<'_>,
     rules: &Rules,
@@ -81,17 +77,30 @@ pub(crate) fn play_until(
     nodes: impl IntoIterator<Item = NodeId>,
     moves: u32,
 ) {
+    let mut walk = Walk::start(record, rules, referee);
     let mut stop = |_: &Step, referee: &Referee| match referee.moves() > moves {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     };
-    if play(record, rules, referee, nodes, &mut stop).is_break() {
+    if nodes.into_iter().try_for_each(|node| walk.enter(node, &mut stop)).is_break() {
         referee.undo();
     }
 }
 
-pub(crate) fn play_main_line(record: &Record<'_>, rules: &Rules, referee: &mut Referee) {
-    play_until(record, rules, referee, record.tree.main_line(), u32::MAX);
+/// Returns whether every move was legal.
+pub(crate) fn play_main_line(record: &Record<'_>, rules: &Rules, referee: &mut Referee) -> bool {
+    struct Legality(bool);
+    impl Observer for Legality {
+        const HEARS_EVERY_MOVE: bool = false;
+
+        fn after_move(&mut self, step: &Step, _: &Referee) -> ControlFlow<()> {
+            self.0 &= !matches!(step.ruling, Ruling::Illegal(_));
+            ControlFlow::Continue(())
+        }
+    }
+    let mut legality = Legality(true);
+    let _ = play(record, rules, referee, record.tree.main_line(), &mut legality);
+    legality.0
 }
 
 /// For going through a tree a node at a time.
@@ -157,6 +166,17 @@ impl<'w> Walk<'w> {
             self.report(property.span(), (color, action), ruling, observer)?;
         }
         ControlFlow::Continue(())
+    }
+
+    /// Plays the ordinary moves at the start of `nodes`, and returns their number.
+    fn play_run(&mut self, first: NodeId, nodes: &[Node], observer: &mut impl Observer) -> ControlFlow<(), u32> {
+        let Some(waiting) = self.waiting else { return ControlFlow::Continue(0) };
+        let (count, ruling) = self.referee.play_in_turn(waiting.opponent(), nodes, Node::point_played_by, first);
+        if let Some((node, (color, point))) = nodes[..count].last().and_then(|node| Some((node, node.plain_move()?))) {
+            self.waiting = Some(color.opponent());
+            self.report(node.plain_move_span(), (color, Action::Play(point)), ruling, observer)?;
+        }
+        ControlFlow::Continue(count as u32)
     }
 
     #[inline(always)]

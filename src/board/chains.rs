@@ -5,61 +5,52 @@
 //! liberties, but it is zero exactly when there are none, and placing a stone updates it by the
 //! same four decrements whatever the neighbours are.
 
-use super::{Color, Grid, Point, Position, Size, zobrist};
+use super::{ByColor, Color, Grid, Point, Position, Size, zobrist};
 
 const STRIDE: usize = Point::STRIDE;
 /// Room for the wall above and to the left of the first point.
 const MARGIN: usize = STRIDE + 1;
 const CELLS: usize = 0x1000 + 2 * MARGIN;
 
-/// A cell is a head in the low twelve bits, and a tag above them.
-const HEAD: u16 = 0x0FFF;
-const WALL: u16 = 0x3000;
-/// Added to the count of empty points and walls, so that only a chain can reach zero.
-const NOT_A_CHAIN: u16 = 0x4000;
-
-const fn tag(color: Color) -> u16 {
-    0x1000 << color as u16
-}
+/// A head's state has its stones in the low half. The high half has its pairs less one, so that
+/// the sign tells a chain without liberties.
+const PAIR: i32 = 1 << 16;
+/// Walls and empty points start so high that they never reach zero, and can be told by it.
+const WALL: i32 = 0x3000 * PAIR;
+const EMPTY: i32 = 0x4000 * PAIR;
 
 const fn around(at: usize) -> [usize; 4] {
     [at - STRIDE, at - 1, at + 1, at + STRIDE]
 }
 
-const fn head_of(cell: u16) -> usize {
-    (cell & HEAD) as usize
+/// A head beside its complement. In the union of several, the halves overlap unless all are equal.
+const fn badge(head: u16) -> u32 {
+    head as u32 | (!head as u32) << 16
 }
 
 struct Tables {
-    cells: [u16; CELLS],
-    /// By head: see the module's comment.
-    freedom: [u16; CELLS],
-    /// By head: the number of stones.
-    weight: [u16; CELLS],
+    heads: [u16; CELLS],
+    /// For each colour, the badge of a stone's head, or zero.
+    badges: ByColor<[u32; CELLS]>,
     /// Links the stones of a chain in a ring.
-    next: [u16; CELLS],
-}
-
-impl Tables {
-    fn boxed() -> Box<Tables> {
-        let zeros = [0; CELLS];
-        Box::new(Tables { cells: zeros, freedom: zeros, weight: zeros, next: zeros })
-    }
+    next: [u16; 1 << 16],
+    /// By head. Any `u16` is an index, which spares the checks.
+    states: [i32; 1 << 16],
 }
 
 pub(crate) struct Board {
     size: Size,
     tables: Box<Tables>,
-    /// An empty board of this size, since copying beats working it out for every game.
-    blank: Box<Tables>,
+    /// The states of an empty board of this size.
+    blank: Vec<i32>,
     hash: u64,
     stones: u16,
 }
 
 impl Board {
     pub fn new(size: Size) -> Board {
-        let mut board =
-            Board { size, tables: Tables::boxed(), blank: Tables::boxed(), hash: 0, stones: 0 };
+        let tables = Tables { heads: [0; CELLS], badges: ByColor::new([0; CELLS], [0; CELLS]), next: [0; 1 << 16], states: [0; 1 << 16] };
+        let mut board = Board { size, tables: Box::new(tables), blank: Vec::new(), hash: 0, stones: 0 };
         board.draw_blank();
         board.clear(size);
         board
@@ -70,28 +61,34 @@ impl Board {
             self.size = size;
             self.draw_blank();
         }
-        let used = ..self.cells_in_use();
-        self.tables.cells[used].copy_from_slice(&self.blank.cells[used]);
-        self.tables.freedom[used].copy_from_slice(&self.blank.freedom[used]);
-        self.tables.next[used].copy_from_slice(&self.blank.next[used]);
-        self.tables.weight[used].fill(0);
+        static OWN_HEADS: [u16; CELLS] = {
+            let (mut heads, mut at) = ([0; CELLS], 0);
+            while at < CELLS {
+                heads[at] = at as u16;
+                at += 1;
+            }
+            heads
+        };
+        // In blocks of a fixed length, which need no calls. Walls count their neighbours too.
+        const BLOCK: usize = 21;
+        let tables = &mut *self.tables;
+        for row in 0..usize::from(size.height()) + 2 {
+            for column in (0..usize::from(size.width()) + 2).step_by(BLOCK) {
+                let at = (row * STRIDE + column) & 0xFFF;
+                tables.heads[at..at + BLOCK].copy_from_slice(&OWN_HEADS[at..at + BLOCK]);
+                tables.states[at..at + BLOCK].copy_from_slice(&self.blank[at..at + BLOCK]);
+                Color::BOTH.into_iter().for_each(|color| tables.badges[color][at..at + BLOCK].fill(0));
+            }
+        }
         (self.hash, self.stones) = (0, 0);
     }
 
-    fn cells_in_use(&self) -> usize {
-        (usize::from(self.size.height()) + 2) * STRIDE
-    }
-
     fn draw_blank(&mut self) {
-        for at in 0..self.cells_in_use() {
-            self.blank.cells[at] = WALL | at as u16;
-            self.blank.freedom[at] = NOT_A_CHAIN;
-            self.blank.next[at] = at as u16;
-        }
+        self.blank = vec![WALL; CELLS];
+        self.tables.states[..CELLS].fill(WALL);
+        Color::BOTH.into_iter().for_each(|color| self.tables.badges[color].fill(0));
         for point in self.size.points() {
-            let at = point.packed() + MARGIN;
-            self.blank.cells[at] = at as u16;
-            self.blank.freedom[at] += self.size.neighbors(point).count() as u16;
+            self.blank[point.packed() + MARGIN] = EMPTY + self.size.neighbors(point).count() as i32 * PAIR;
         }
     }
 
@@ -107,19 +104,19 @@ impl Board {
         self.stones
     }
 
+    /// False off the board.
     #[inline(always)]
     pub fn is_empty(&self, point: Point) -> bool {
-        self.tables.cells[point.packed() + MARGIN] <= HEAD
+        self.tables.states[point.packed() + MARGIN] >= EMPTY
     }
 
     pub fn get(&self, point: Point) -> Option<Color> {
-        let cell = self.tables.cells[point.packed() + MARGIN];
-        Color::BOTH.into_iter().find(|&color| cell & !HEAD == tag(color))
+        Color::BOTH.into_iter().find(|&color| self.tables.badges[color][point.packed() + MARGIN] != 0)
     }
 
     /// Whether a stone here belongs to a chain without liberties, which only setup can cause.
     pub fn is_smothered(&self, point: Point) -> bool {
-        self.tables.freedom[head_of(self.tables.cells[point.packed() + MARGIN])] == 0
+        self.tables.is_smothered(point.packed() + MARGIN)
     }
 
     pub fn position(&self) -> Position {
@@ -127,12 +124,10 @@ impl Board {
     }
 
     /// Plays on an empty point. Enemy chains left without liberties go, then the mover's own if
-    /// it has none; `removed` hears of each stone.
+    /// it has none; `removed` hears of each stone. Returns whether it was a suicide.
     #[inline(always)]
-    pub fn play(&mut self, color: Color, point: Point, removed: impl FnMut(Color, Point)) {
-        if self.place(color, point) {
-            self.capture_around(color, point, removed);
-        }
+    pub fn play(&mut self, color: Color, point: Point, removed: impl FnMut(Color, Point)) -> bool {
+        self.place(color, point) && self.capture_around(color, point, removed)
     }
 
     /// Changes one point and captures nothing.
@@ -150,64 +145,54 @@ impl Board {
         }
     }
 
-    /// Returns false if it is certain that no chain lost its last liberty.
+    /// Returns false if no chain lost its last liberty.
     #[inline(always)]
     fn place(&mut self, color: Color, point: Point) -> bool {
-        debug_assert!(self.size.contains(point) && self.is_empty(point));
+        debug_assert!(self.is_empty(point));
         self.hash ^= zobrist::key(color, point);
         self.stones += 1;
-        let tables = &mut *self.tables;
-        let at = point.packed() + MARGIN;
-        let neighbors = around(at).map(|next| tables.cells[next]);
-        let mut least = u16::MAX;
-        for cell in neighbors {
-            let freedom = &mut tables.freedom[head_of(cell)];
-            *freedom -= 1;
-            least = least.min(*freedom);
+        let (tables, at) = (&mut *self.tables, point.packed() + MARGIN);
+        let mut friends = around(at).into_iter().fold(0, |union, next| union | tables.badges[color][next]);
+        if friends & friends >> 16 != 0 {
+            friends = tables.merge_around(color, at);
         }
-
-        // With the mover's tag cancelled, friends are the keys up to HEAD.
-        let keys = neighbors.map(|cell| u32::from(cell ^ tag(color)));
-        let lowest = keys[0].min(keys[1]).min(keys[2].min(keys[3]));
-        let joins = lowest <= u32::from(HEAD);
-        let head = std::hint::select_unpredictable(joins, lowest as usize, at) & usize::from(HEAD);
-        let own = std::mem::take(&mut tables.freedom[at]) - NOT_A_CHAIN;
-        tables.freedom[head] += own;
-        least = least.min(tables.freedom[head]);
-        tables.weight[head] += 1;
+        let own_badge = std::hint::select_unpredictable(friends == 0, badge(at as u16), friends);
+        let head = usize::from(own_badge as u16);
+        let pairs = std::mem::replace(&mut tables.states[at], -PAIR) - EMPTY;
+        tables.states[head] += pairs + 1;
+        let mut signs = tables.states[head];
+        for next in around(at) {
+            let state = &mut tables.states[usize::from(tables.heads[next])];
+            *state -= PAIR;
+            signs |= *state;
+        }
+        tables.next[at] = at as u16;
         tables.next[at] = tables.next[head];
         tables.next[head] = at as u16;
-        tables.cells[at] = tag(color) | head as u16;
-
-        // Keys equal to the lowest wrap round, which leaves the gap to the second lowest.
-        let gaps = keys.map(|key| key.wrapping_sub(lowest + 1));
-        let gap = gaps[0].min(gaps[1]).min(gaps[2].min(gaps[3]));
-        if u64::from(gap) + u64::from(lowest) < u64::from(HEAD) {
-            tables.merge_around(at);
-        }
-        least == 0
+        tables.heads[at] = head as u16;
+        tables.badges[color][at] = own_badge;
+        signs < 0
     }
 
     #[inline(never)]
-    fn capture_around(
-        &mut self,
-        color: Color,
-        point: Point,
-        mut removed: impl FnMut(Color, Point),
-    ) {
-        let at = point.packed() + MARGIN;
-        let enemy = color.opponent();
-        for next in around(at) {
-            let cell = self.tables.cells[next];
-            if (self.tables.freedom[head_of(cell)] == 0) & (cell & !HEAD == tag(enemy)) {
+    fn capture_around(&mut self, color: Color, point: Point, mut removed: impl FnMut(Color, Point)) -> bool {
+        let (at, enemy) = (point.packed() + MARGIN, color.opponent());
+        let is_taken = |tables: &Tables, next: usize| tables.is_smothered(next) & (tables.badges[enemy][next] != 0);
+        // Gathered as bits, since a branch for each side would be a guess.
+        let mut sides = around(at).into_iter().rev().fold(0_u32, |sides, next| 2 * sides + u32::from(is_taken(&self.tables, next)));
+        while sides != 0 {
+            let next = around(at)[sides.trailing_zeros() as usize % 4];
+            if is_taken(&self.tables, next) {
                 self.remove_chain(enemy, next, &mut removed);
             }
+            sides &= sides - 1;
         }
-        if self.is_smothered(point) {
-            self.remove_chain(color, at, &mut removed);
-        }
+        let is_suicide = self.is_smothered(point);
+if is_suicide { self.remove_chain(color, at, &mut removed); }
+is_suicide
     }
 
+    #[inline(always)]
     fn remove_chain(&mut self, color: Color, start: usize, removed: &mut impl FnMut(Color, Point)) {
         let tables = &mut *self.tables;
         let mut at = start;
@@ -215,20 +200,18 @@ impl Board {
             let point = Point::unpack(at - MARGIN);
             at = point.packed() + MARGIN;
             // The chain's own head is left alone: it may already be an empty point again.
-            let mut freedom = NOT_A_CHAIN;
-            let own = tables.cells[at];
+            let (mut state, own) = (EMPTY, tables.badges[color][at]);
             for next in around(at) {
-                let cell = tables.cells[next];
-                freedom += u16::from(cell <= HEAD);
-                tables.freedom[head_of(cell)] += u16::from(cell != own);
+                state += i32::from(tables.states[next] >= EMPTY) * PAIR;
+                tables.states[usize::from(tables.heads[next])] += i32::from(tables.badges[color][next] != own) * PAIR;
             }
-            tables.cells[at] = at as u16;
-            tables.freedom[at] = freedom;
-            tables.weight[at] = 0;
+            tables.heads[at] = at as u16;
+            tables.badges[color][at] = 0;
+            tables.states[at] = state;
             self.hash ^= zobrist::key(color, point);
             self.stones -= 1;
             removed(color, point);
-            at = usize::from(std::mem::replace(&mut tables.next[at], at as u16));
+            at = usize::from(tables.next[at]);
             if at == start {
                 return;
             }
@@ -237,24 +220,31 @@ impl Board {
 }
 
 impl Tables {
+    fn is_smothered(&self, at: usize) -> bool {
+        self.states[usize::from(self.heads[at])] < 0
+    }
+
+    /// Makes one chain of those of a colour that touch a point, and returns its badge.
     #[inline(never)]
-    fn merge_around(&mut self, at: usize) {
-        for next in around(at) {
-            let (mut kept, mut other) = (self.cells[at], self.cells[next]);
-            if (kept ^ other).wrapping_sub(1) >= HEAD {
-                continue;
+    fn merge_around(&mut self, color: Color, at: usize) -> u32 {
+        let at = ((at - MARGIN) & 0xFFF) + MARGIN;
+        loop {
+            let [a, b, c, d] = around(at).map(|next| self.badges[color][next]);
+            let highest = a.max(b).max(c.max(d));
+            // Zero wraps round, and so is never the lowest.
+            let lowest = a.wrapping_sub(1).min(b.wrapping_sub(1)).min(c.wrapping_sub(1).min(d.wrapping_sub(1))).wrapping_add(1);
+            if highest == lowest {
+                return highest;
             }
-            if self.weight[head_of(kept)] < self.weight[head_of(other)] {
-                (kept, other) = (other, kept);
-            }
-            let (head, old_head) = (head_of(kept), head_of(other));
-            self.freedom[head] += self.freedom[old_head];
-            self.weight[head] += self.weight[old_head];
+            let stones = |badge: u32| self.states[usize::from(badge as u16)] as u16;
+            let kept = std::hint::select_unpredictable(stones(highest) >= stones(lowest), highest, lowest);
+            let (head, old_head) = (usize::from(kept as u16), usize::from((highest ^ lowest ^ kept) as u16));
             let mut stone = old_head;
-            for _ in 0..self.weight[old_head] {
-                self.cells[stone] = kept;
-                stone = head_of(self.next[stone]);
+            for _ in 0..self.states[old_head] as u16 {
+                (self.heads[stone], self.badges[color][stone]) = (head as u16, kept);
+                stone = usize::from(self.next[stone]);
             }
+            self.states[head] += self.states[old_head] + PAIR;
             self.next.swap(head, old_head);
         }
     }

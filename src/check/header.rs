@@ -45,7 +45,7 @@ impl Header<'_, '_> {
 
     fn date(&mut self) {
         let Some(property) = self.record.info(Id::DT) else { return };
-        match DateReading::of(property.simple_text().trim()) {
+        match DateReading::of(&property.trimmed_text()) {
             DateReading::Standard(_) => {}
             DateReading::Respelt(date) => {
                 self.add(Code::NonstandardValue, &property, || format!("is read as {date}"))

@@ -60,6 +60,8 @@ struct Judge<'j, 'p> {
 }
 
 impl Observer for Judge<'_, '_> {
+const HEARS_EVERY_MOVE: bool = false;
+
     fn before_setup(&mut self, node: NodeId, referee: &Referee) {
         let (record, span) = (self.record, self.setup_span(node));
         if let Some((point, _)) =

@@ -6,7 +6,7 @@ use super::values::Values;
 use super::{Code, Findings, quote, quote_property};
 use crate::record::Record;
 use crate::sgf::spec::{self, Form, Role, Spec};
-use crate::sgf::{Id, NodeId, Property, Span, Tree, value};
+use crate::sgf::{Id, IdSet, NodeId, Property, Span, Tree, value};
 
 /// Checks the nodes before `end`.
 pub(super) fn check(record: &Record<'_>, end: NodeId, findings: &mut Findings<'_>) {
@@ -23,22 +23,11 @@ pub(super) fn check(record: &Record<'_>, end: NodeId, findings: &mut Findings<'_
         noted: IdSet::default(),
         info_above: Vec::new(),
     };
-    if tree.nodes()[0].plain_move.is_some() && tree.detailed_nodes().first() != Some(&Tree::ROOT) {
+    if tree.nodes()[0].plain_move().is_some() && tree.detailed_nodes().first() != Some(&Tree::ROOT) {
         checker.node(Tree::ROOT);
     }
     for &node in tree.detailed_nodes().iter().take_while(|&&node| node < end) {
         checker.node(node);
-    }
-}
-
-#[derive(Default)]
-struct IdSet([u64; Id::COUNT / 64]);
-
-impl IdSet {
-    /// Returns whether it is new.
-    fn insert(&mut self, id: Id) -> bool {
-        let (word, bit) = (&mut self.0[id.index() / 64], 1 << (id.index() % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde::Serialize;
@@ -10,8 +9,8 @@ use serde::Serialize;
 use crate::board::ByColor;
 use crate::formats::Form;
 use crate::record::{Record, Terms};
-use crate::replay::{self, Step};
-use crate::rules::{Points, Referee, Ruling};
+use crate::replay;
+use crate::rules::{Points, Referee};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
@@ -101,17 +100,7 @@ impl<'a> Facts<'a> {
     /// Of the main line.
     pub fn played(&mut self) -> Played {
         *self.played.get_or_insert_with(|| {
-            let mut is_legal = true;
-            let _ = replay::play(
-                self.record,
-                &self.terms.rules,
-                self.referee,
-                self.record.tree.main_line(),
-                &mut |step: &Step, _: &Referee| {
-                    is_legal &= !matches!(step.ruling, Ruling::Illegal(_));
-                    ControlFlow::Continue(())
-                },
-            );
+            let is_legal = replay::play_main_line(self.record, &self.terms.rules, self.referee);
             Played { moves: self.referee.moves(), prisoners: self.referee.prisoners(), is_legal }
         })
     }

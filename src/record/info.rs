@@ -9,6 +9,7 @@ use crate::sgf::{Id, Property, Tree};
 
 impl<'a> Record<'a> {
     /// A game-information property of the main line, unless it is absent or blank.
+    #[inline]
     pub fn info(&self, id: Id) -> Option<Property<'a>> {
         let standard = self.tree.first_in(self.tree.main_line(), id);
         let stand_in = || self.tree.property(Tree::ROOT, self.dialect.stand_in(id)?);
@@ -17,16 +18,15 @@ impl<'a> Record<'a> {
     }
 
     pub fn info_text(&self, id: Id) -> Option<Cow<'a, str>> {
-        Some(trimmed(self.info(id)?.simple_text()))
+        Some(self.info(id)?.trimmed_text())
     }
 
     pub fn komi(&self) -> Komi {
-        dialect::komi(self)
+        *self.komi.get_or_init(|| dialect::komi(self))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let outcome = Outcome::read(&self.info_text(Id::RE)?)?;
-        Some(dialect::outcome(self, outcome))
+        *self.outcome.get_or_init(|| Some(dialect::outcome(self, Outcome::read(&self.info_text(Id::RE)?)?)))
     }
 
     /// Black minus White, if the record says that the game was counted.
@@ -89,9 +89,3 @@ impl<'a> Record<'a> {
     }
 }
 
-fn trimmed(text: Cow<'_, str>) -> Cow<'_, str> {
-    match text {
-        Cow::Borrowed(text) => text.trim().into(),
-        Cow::Owned(text) => text.trim().to_owned().into(),
-    }
-}

@@ -53,7 +53,7 @@ impl<'a> Record<'a> {
             detailed = &detailed[usize::from(is_detailed)..];
             // Nearly every node is a move and no more, which needs no search.
             let plain = tree.nodes()[node as usize]
-                .plain_move
+                .plain_move()
                 .filter(|played| !is_detailed && self.size.contains(played.1));
             let others = plain.is_none().then(|| self.moves_in(node));
             plain

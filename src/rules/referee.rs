@@ -54,7 +54,6 @@ pub(crate) struct Referee {
     changes: Vec<Change>,
     prisoners: ByColor<u32>,
     moves: u32,
-    peak: u16,
     ko: Ko,
     suicide: Suicide,
     passes: bool,
@@ -71,7 +70,7 @@ impl Default for Referee {
             changes: Vec::new(),
             prisoners: ByColor::default(),
             moves: 0,
-            peak: 0,
+            
             ko: Ko::Basic,
             suicide: Suicide::Forbidden,
             passes: true,
@@ -89,7 +88,7 @@ impl Referee {
         self.board.clear(size);
         self.history.clear();
         self.changes.clear();
-        (self.prisoners, self.moves, self.peak) = (ByColor::default(), 0, 0);
+        (self.prisoners, self.moves) = (ByColor::default(), 0);
         (self.ko, self.suicide, self.passes) = (rules.ko, rules.suicide, rules.passes);
         self.supply = rules.stone_supply.map(|stones| stones.map(i64::from));
         self.checks_every_move = self.supply.is_some() || self.ko == Ko::Vacated;
@@ -186,16 +185,29 @@ impl Referee {
 
     #[inline(always)]
     pub fn play(&mut self, color: Color, point: Point, stamp: u32) -> Ruling {
-        if !self.board.size().contains(point) {
-            return self.miss(color, stamp);
-        }
         if !self.board.is_empty(point) {
-            return self.overwrite(color, point, stamp);
+            return if self.board.size().contains(point) { self.overwrite(color, point, stamp) } else { self.miss(color, stamp) };
         }
-        let peak = self.peak;
-        self.put(color, point, stamp, self.changes.len());
-        // With more stones than ever before, nothing was captured and nothing is repeated.
-        if self.peak > peak && !self.checks_every_move { Ruling::Legal } else { self.rule() }
+        let may_break_a_rule = self.put(color, point, stamp, self.changes.len());
+        if may_break_a_rule | self.checks_every_move { self.rule() } else { Ruling::Legal }
+    }
+
+    /// Plays stones for as long as they are legal and the colours alternate, with `stamp` counting
+    /// up. This is the hot loop. Returns how many were played, and the ruling on the last.
+    #[inline(never)]
+    pub fn play_in_turn<T>(&mut self, mut color: Color, items: &[T], point_of: impl Fn(&T, Color) -> Option<Point>, stamp: u32) -> (usize, Ruling) {
+        if self.checks_every_move { return (0, Ruling::Legal); }
+for (count, item) in items.iter().enumerate() {
+            let Some(point) = point_of(item, color).filter(|&point| self.board.is_empty(point)) else { return (count, Ruling::Legal) };
+            if self.put(color, point, stamp + count as u32, self.changes.len()) {
+                match self.rule() {
+                    Ruling::Legal => {}
+                    ruling => return (count + 1, ruling),
+                }
+            }
+            color = color.opponent();
+        }
+        (items.len(), Ruling::Legal)
     }
 
     #[cold]
@@ -208,31 +220,22 @@ impl Referee {
         Ruling::Illegal(Violation::Occupied(before.unwrap_or(color)))
     }
 
+    /// Returns false if the move is sure to be neither a suicide nor a repetition.
     #[inline(always)]
-    fn put(&mut self, color: Color, point: Point, stamp: u32, first_change: usize) {
-        self.board.play(color, point, |victim, point| {
+    fn put(&mut self, color: Color, point: Point, stamp: u32, first_change: usize) -> bool {
+        let is_suicide = self.board.play(color, point, |victim, point| {
             self.prisoners[victim.opponent()] += 1;
             self.changes.push(Change { point, before: Some(victim), captured: true });
         });
-        self.record(Deed::Stone, color, point, stamp, first_change);
+        self.record(Deed::Stone, color, point, stamp, first_change) | is_suicide
     }
 
+    /// Returns false if the position is sure to be new.
     #[inline(always)]
-    fn record(&mut self, deed: Deed, color: Color, point: Point, stamp: u32, first_change: usize) {
+    fn record(&mut self, deed: Deed, color: Color, point: Point, stamp: u32, first_change: usize) -> bool {
         self.moves += u32::from(deed != Deed::Setup);
-        self.peak = self.peak.max(self.board.stones());
-        let (hash, moves, peak) = (self.board.hash(), self.moves, self.peak);
-        let first_change = first_change as u32;
-        self.history.turns.push(Turn {
-            hash,
-            stamp,
-            moves,
-            first_change,
-            peak,
-            point,
-            color,
-            deed,
-        });
+        let (hash, moves, first_change) = (self.board.hash(), self.moves, first_change as u32);
+        self.history.push(Turn { hash, stamp, moves, first_change, point, color, deed })
     }
 
     /// One stone goes back to its bowl and another comes out.
@@ -272,7 +275,7 @@ impl Referee {
             }
             _ if self.supply.is_some_and(|supply| supply[this.color] < 0) => Violation::OutOfStones,
             _ => {
-                let earlier = self.history.repeated(self.ko, self.board.stones());
+                let earlier = self.history.repeated(self.ko);
                 match (earlier.map(|turn| turn.moves), self.ko) {
                     (None, _) => return Ruling::Legal,
                     (Some(moves), Ko::Basic | Ko::Vacated) => return Ruling::Cycle(moves),
@@ -312,7 +315,7 @@ impl Referee {
         self.changes.truncate(last.first_change as usize);
         self.history.pop(self.ko);
         if let Some(turn) = self.history.turns.last() {
-            (self.moves, self.peak) = (turn.moves, turn.peak);
+            self.moves = turn.moves;
         }
     }
 

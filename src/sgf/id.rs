@@ -59,3 +59,17 @@ impl fmt::Debug for Id {
         fmt::Display::fmt(self, f)
     }
 }
+
+#[derive(Default)]
+pub(crate) struct IdSet([u64; Id::COUNT / 64]);
+
+impl IdSet {
+pub fn contains(&self, id: Id) -> bool { self.0[id.index() / 64] >> (id.index() % 64) & 1 != 0 }
+
+    /// Returns whether it is new.
+    pub fn insert(&mut self, id: Id) -> bool {
+        let (word, bit) = (&mut self.0[id.index() / 64], 1 << (id.index() % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+}
+

@@ -22,10 +22,10 @@ pub(crate) mod write;
 
 pub(crate) use charset::{Evidence, decode_file, encoding_named};
 pub(crate) use fault::{Fault, FaultKind, Refusal};
-pub(crate) use id::Id;
+pub(crate) use id::{Id, IdSet};
 pub(crate) use location::Location;
 pub(crate) use text::{escape, unescaped_text};
-pub(crate) use tree::{NodeId, Outline, Property, Span, Tree};
+pub(crate) use tree::{Node, NodeId, Outline, Property, Span, Tree};
 
 /// The most that one game may hold.
 pub(crate) const MAX_GAME_BYTES: usize = 64 << 20;

@@ -47,6 +47,7 @@ impl Outline {
         self.nodes.clear();
         self.values.clear();
         self.detailed.clear();
+self.ids = Default::default();
         self.faults.clear();
         self.open_parens.clear();
         self.main_line_len = NodeId::MAX;
@@ -113,34 +114,26 @@ impl<'a> Builder<'a> {
         self.source.len() - rest.len()
     }
 
-    /// The hot loop.
+    /// Takes any run of plain moves.
     #[inline]
-    fn plain_moves(&mut self, mut input: &'a [u8]) -> &'a [u8] {
-        let first_value = self.outline.values.len() as u32;
-        let total = self.source.len();
-        // Moved out, so that its length can stay in a register.
-        let mut nodes = std::mem::take(&mut self.outline.nodes);
-        let (before, mut parent) = (nodes.len(), self.tip);
-        while let Ok((rest, played)) = tokens::plain_move(input) {
-            let start = (total - input.len()) as u32;
-            let id = nodes.len();
-            nodes.push(Node { start, parent, first_value, plain_move: Some(played) });
-            parent = id as NodeId;
-            input = if rest.first() == Some(&b';') { rest } else { skip_space(rest) };
-            if id >= MAX_NODES {
-                break;
-            }
+    fn plain_moves(&mut self, input: &'a [u8]) -> &'a [u8] {
+        if tokens::plain_move(input).is_err() {
+            return input;
         }
-        self.in_node |= nodes.len() > before;
-        self.tip = parent;
-        self.outline.nodes = nodes;
-        input
+        let (offset, first_value) = (self.offset(input), self.outline.values.len() as u32);
+        let nodes = &mut self.outline.nodes;
+        let first = nodes.len();
+        // In stretches, so that the limit on nodes is soon noticed.
+        let length = append_plain_moves(&input[..input.len().min(1 << 20)], offset as u32, first_value, nodes);
+        nodes[first].parent = self.tip;
+        (self.tip, self.in_node) = (nodes.len() as NodeId - 1, true);
+        skip_space(&input[length..])
     }
 
     fn node(&mut self, at: usize) {
         let Outline { nodes, values, .. } = &mut *self.outline;
         let first_value = values.len() as u32;
-        nodes.push(Node { start: at as u32, parent: self.tip, first_value, plain_move: None });
+        nodes.push(Node { start: at as u32, parent: self.tip, first_value, played: Node::NO_MOVE });
         self.tip = nodes.len() as NodeId - 1;
         self.in_node = true;
     }
@@ -216,6 +209,7 @@ impl<'a> Builder<'a> {
             }
             let (name_start, text) = (name_start as u32, Span::new(start, end));
             self.outline.values.push(Value { id, name_start, text });
+self.outline.ids.insert(id);
             input = skip_space(rest);
         }
         input
@@ -235,10 +229,10 @@ impl<'a> Builder<'a> {
         let source = self.source;
         // A second value of what looked like a plain move: read that property again, in full.
         if let Some(node) = self.outline.nodes.last_mut()
-            && node.plain_move.is_some()
+            && node.plain_move().is_some()
             && source[node.start as usize + 6..at].trim_ascii_start().is_empty()
         {
-            node.plain_move = None;
+            node.played = Node::NO_MOVE;
             let name = node.start as usize + 1;
             return self.values(Id::read(&source[name..=name]), name, &source[name + 1..]);
         }
@@ -281,6 +275,27 @@ impl<'a> Builder<'a> {
             faults.push(Fault { kind, span: Span::new(start, end) });
         }
     }
+}
+
+/// The hot loop. Returns the length of the moves.
+#[inline(never)]
+fn append_plain_moves(text: &[u8], offset: u32, first_value: u32, outline_nodes: &mut Vec<Node>) -> usize {
+    // Moved out, so that its length can stay in a register.
+    let mut nodes = std::mem::take(outline_nodes);
+    let (mut input, end) = (text, offset + text.len() as u32);
+    loop {
+        while let Ok((rest, played)) = tokens::plain_move(input) {
+            let parent = (nodes.len() as NodeId).wrapping_sub(1);
+            nodes.push(Node { start: end - input.len() as u32, parent, first_value, played });
+            input = rest;
+        }
+        match input {
+            [b'\n' | b'\r' | b' ', rest @ ..] => input = rest,
+            _ => break,
+        }
+    }
+    *outline_nodes = nodes;
+    text.len() - input.len()
 }
 
 /// White space, with what editors and joined files leave: byte order marks, no-break spaces and

@@ -6,8 +6,11 @@ use nom::error::{Error, ErrorKind};
 use nom::sequence::terminated;
 use nom::{IResult, Parser, branch::alt};
 
+use super::Node;
 use super::charset::LeadBytes;
 use crate::board::{Color, Point};
+
+const SHORT_VALUE: usize = 4;
 
 type Parsed<'a, T> = IResult<&'a [u8], T>;
 
@@ -57,20 +60,32 @@ pub(super) fn property_start(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// `;B[pd]` or `;W[pd]`, which is nearly all of any archive, matched as one word.
 #[inline(always)]
-pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, (Color, Point)> {
-    const FRAME: u64 = u64::from_le_bytes(*b"\xFF\xFF\xFF\0\0\xFF\0\0");
-    const BLACK: u64 = u64::from_le_bytes(*b";B[\0\0]\0\0");
-    const WHITE: u64 = u64::from_le_bytes(*b";W[\0\0]\0\0");
+pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, u32> {
+    const FRAME: u64 = u64::from_le_bytes(*b"\xFF\0\xFF\0\0\xFF\0\0");
+    const MARKS: u64 = u64::from_le_bytes(*b";\0[\0\0]\0\0");
     if let Some(word) = input.first_chunk::<8>() {
-        let frame = u64::from_le_bytes(*word) & FRAME;
-        let (x, y) = (word[3].wrapping_sub(b'a'), word[4].wrapping_sub(b'a'));
-        if ((frame == BLACK) | (frame == WHITE)) && x < 26 && y < 26 {
-            let color = if frame == BLACK { Color::Black } else { Color::White };
-            return Ok((&input[6..], (color, Point::new(x, y))));
+        let [colors, columns, rows] = &MOVE_PARTS;
+        let played = colors[usize::from(word[1])] | columns[usize::from(word[3])] | rows[usize::from(word[4])];
+        if u64::from_le_bytes(*word) & FRAME == MARKS && played != u32::MAX {
+            return Ok((&input[6..], played));
         }
     }
     Err(nom::Err::Error(Error::new(input, ErrorKind::Tag)))
 }
+
+/// What each byte adds to a [`Node`]'s move as its colour, column and row; all bits if it is wrong.
+static MOVE_PARTS: [[u32; 256]; 3] = {
+    let mut parts = [[u32::MAX; 256]; 3];
+    parts[0][b'B' as usize] = Node::color_bit(Color::Black);
+    parts[0][b'W' as usize] = Node::color_bit(Color::White);
+    let mut line = 0;
+    while line < 26 {
+        parts[1][(b'a' + line) as usize] = Point::new(line, 0).packed() as u32;
+        parts[2][(b'a' + line) as usize] = Point::new(0, line).packed() as u32;
+        line += 1;
+    }
+    parts
+};
 
 /// What follows a `[`, up to the first `]` that is neither escaped nor half of a character.
 #[inline]
@@ -78,7 +93,11 @@ pub(super) fn value_text(input: &[u8], leads: LeadBytes) -> Parsed<'_, &[u8]> {
     let mut at = 0;
     while let Some(rest) = input.get(at..) {
         let special = match leads {
-            LeadBytes::None => memchr::memchr2(b']', b'\\', rest),
+            // Most values are too short to repay a vector search.
+LeadBytes::None => match rest.iter().take(SHORT_VALUE).position(|&b| b == b']' || b == b'\\') {
+    None => rest.get(SHORT_VALUE..).and_then(|long| memchr::memchr2(b']', b'\\', long)).map(|at| at + SHORT_VALUE),
+    found => found,
+},
             _ => rest.iter().position(|&b| b == b']' || b == b'\\' || leads.contains(b)),
         };
         let Some(skipped) = special else { break };

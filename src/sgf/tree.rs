@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::charset::Charset;
-use super::{Fault, Id, id};
+use super::{Fault, Id, IdSet, id};
 use crate::board::{Color, Point};
 
 pub(crate) type NodeId = u32;
@@ -36,11 +36,30 @@ pub(crate) struct Node {
     /// The root is its own parent.
     pub parent: NodeId,
     pub(super) first_value: u32,
-    /// A move written with two small letters directly after the `;`.
-    pub plain_move: Option<(Color, Point)>,
+    /// A [`plain_move`](Node::plain_move): the point, and above it a bit for Black or for White.
+    pub(super) played: u32,
 }
 
 impl Node {
+    pub(super) const NO_MOVE: u32 = 0;
+
+    pub(super) const fn color_bit(color: Color) -> u32 {
+        0x1000 << color as u32
+    }
+
+    /// A move written with two small letters directly after the `;`.
+    #[inline(always)]
+    pub fn plain_move(&self) -> Option<(Color, Point)> {
+        let color = if self.played & Node::color_bit(Color::White) == 0 { Color::Black } else { Color::White };
+        (self.played != Node::NO_MOVE).then_some((color, Point::unpack(self.played as usize & 0xFFF)))
+    }
+
+    #[inline(always)]
+    pub fn point_played_by(&self, color: Color) -> Option<Point> {
+        let point = self.played ^ Node::color_bit(color);
+        (point <= 0xFFF).then_some(Point::unpack(point as usize))
+    }
+
     /// Where the plain move is written.
     pub fn plain_move_span(&self) -> Span {
         Span { start: self.start + 1, end: self.start + 6 }
@@ -63,6 +82,8 @@ pub(crate) struct Outline {
     pub(super) values: Vec<Value>,
     pub(super) detailed: Vec<NodeId>,
     pub(super) main_line_len: u32,
+/// Of all the values, so that a search for an absent property ends at once.
+pub(super) ids: IdSet,
     pub(super) faults: Vec<Fault>,
     pub(super) open_parens: Vec<NodeId>,
     pub(super) charset: Charset,
@@ -155,7 +176,7 @@ impl<'a> Tree<'a> {
 
     pub fn properties(self, node: NodeId) -> Properties<'a> {
         let this = &self.nodes()[node as usize];
-        let plain = this.plain_move.map(|(color, _)| Value {
+        let plain = this.plain_move().map(|(color, _)| Value {
             id: if color == Color::Black { Id::B } else { Id::W },
             name_start: this.start + 1,
             text: Span { start: this.start + 3, end: this.start + 5 },
@@ -164,13 +185,19 @@ impl<'a> Tree<'a> {
     }
 
     /// The first property of this name in a node. Not for moves.
+    #[inline]
     pub fn property(self, node: NodeId, id: Id) -> Option<Property<'a>> {
         self.first_in(node..node + 1, id)
     }
 
     /// The first property of this name in a run of nodes. Not for moves.
+    #[inline]
     pub fn first_in(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
         debug_assert!(id != Id::B && id != Id::W);
+        if self.outline.ids.contains(id) { self.search(nodes, id) } else { None }
+    }
+
+    fn search(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
         let values = self.values(nodes);
         let first = values.iter().position(|value| value.id == id)?;
         Properties { tree: self, plain: None, rest: &values[first..] }.next()
@@ -258,6 +285,18 @@ impl<'a> Property<'a> {
     /// The first value as one line of text.
     pub fn simple_text(&self) -> Cow<'a, str> {
         self.tree.charset().simple_text(self.raw())
+    }
+
+    /// As [`Property::simple_text`], without space at the ends.
+    pub fn trimmed_text(&self) -> Cow<'a, str> {
+        let raw = self.raw();
+        if raw.iter().all(|&byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
+            return str::from_utf8(raw.trim_ascii()).unwrap_or_default().into();
+        }
+        match self.simple_text() {
+            Cow::Borrowed(text) => text.trim().into(),
+            Cow::Owned(text) => text.trim().to_owned().into(),
+        }
     }
 
     /// The first value as text with its line breaks.
