@@ -18,7 +18,8 @@ use crate::sgf::draft::Draft;
 use crate::sgf::stream::Stream;
 use crate::sgf::{Outline, Tree, unescaped_text};
 
-const SAMPLE: &[u8] = b"(;SZ[5]PB[Ansa]BR[3d]DT[1846-09-11]KM[6.5]AB[ab][ba]AW[bb][ca];W[aa];B[];W[dd];B[ba])";
+const SAMPLE: &[u8] =
+    b"(;SZ[5]PB[Ansa]BR[3d]DT[1846-09-11]KM[6.5]AB[ab][ba]AW[bb][ca];W[aa];B[];W[dd];B[ba])";
 
 fn each_game(form: Form, mut bytes: &[u8], mut visit: impl FnMut(Tree<'_>)) {
     let mut outline = Outline::default();
@@ -27,7 +28,8 @@ fn each_game(form: Form, mut bytes: &[u8], mut visit: impl FnMut(Tree<'_>)) {
         match form.import(text, None) {
             None => outline.parse(text, None).into_iter().for_each(&mut visit),
             Some(Ok(import)) => {
-                let tree = outline.parse(&import.sgf, Some(encoding_rs::UTF_8)).expect("an import parses");
+                let tree =
+                    outline.parse(&import.sgf, Some(encoding_rs::UTF_8)).expect("an import parses");
                 assert!(form == Form::Json || tree.faults().is_empty(), "an import is well formed");
                 visit(tree);
             }
@@ -46,7 +48,9 @@ fn validate(tree: Tree<'_>, scorer: &mut Scorer) {
 /// Any text can be validated, and its tree survives the way through JSON.
 pub fn sgf(bytes: &[u8]) {
     let content = |draft: &Draft<'_>| {
-        let values = draft.items.iter().map(|item| (item.node, item.name.to_string(), unescaped_text(&item.value).into_owned()));
+        let values = draft.items.iter().map(|item| {
+            (item.node, item.name.to_string(), unescaped_text(&item.value).into_owned())
+        });
         (draft.parents.clone(), values.collect::<Vec<_>>())
     };
     each_game(Form::Sgf, bytes, |tree| {
@@ -66,15 +70,29 @@ pub fn sgf(bytes: &[u8]) {
 pub fn formats(bytes: &[u8]) {
     let Some((choice, bytes)) = bytes.split_first() else { return };
     Form::of(bytes, "");
-    each_game([Form::Gib, Form::Ngf, Form::Ugf, Form::Json][usize::from(choice % 4)], bytes, |tree| validate(tree, &mut Scorer::default()));
+    each_game(
+        [Form::Gib, Form::Ngf, Form::Ugf, Form::Json][usize::from(choice % 4)],
+        bytes,
+        |tree| validate(tree, &mut Scorer::default()),
+    );
 }
 
 /// The text is tried both as a condition and as a pattern.
 pub fn queries(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     each_game(Form::Sgf, SAMPLE, |tree| {
-        let (record, preferences, mut referee) = (Record::read(tree).expect("the sample is Go"), Preferences::default(), Referee::default());
-        let source = Source { path: "a.sgf".as_ref(), game: 1, form: Form::Sgf, charset: "UTF-8", is_damaged: false };
+        let (record, preferences, mut referee) = (
+            Record::read(tree).expect("the sample is Go"),
+            Preferences::default(),
+            Referee::default(),
+        );
+        let source = Source {
+            path: "a.sgf".as_ref(),
+            game: 1,
+            form: Form::Sgf,
+            charset: "UTF-8",
+            is_damaged: false,
+        };
         match Filter::parse(&text) {
             Ok(filter) => {
                 let terms = preferences.terms(&record);
@@ -83,8 +101,15 @@ pub fn queries(bytes: &[u8]) {
             }
             Err(error) => assert!(error.to_string().ends_with('^')),
         }
-        if let Some(search) = Pattern::parse(&text).ok().and_then(|pattern| Search::new(&pattern, true, true).ok()) {
-            assert!(search.hits(&record, &mut referee).iter().all(|hit| record.size.contains(hit.corner)));
+        if let Some(search) =
+            Pattern::parse(&text).ok().and_then(|pattern| Search::new(&pattern, true, true).ok())
+        {
+            assert!(
+                search
+                    .hits(&record, &mut referee)
+                    .iter()
+                    .all(|hit| record.size.contains(hit.corner))
+            );
         }
     });
 }
@@ -96,19 +121,28 @@ pub fn whole(bytes: &[u8]) {
         if let Some(text) = repair(tree, Charsets::default()).text {
             let mut outline = Outline::default();
             let repaired = outline.parse(&text, None).expect("a repaired game parses");
-            assert!(repair(repaired, Charsets::default()).text.is_none(), "a second repair changes nothing");
+            assert!(
+                repair(repaired, Charsets::default()).text.is_none(),
+                "a second repair changes nothing"
+            );
         }
         let Ok(record) = Record::read(tree) else { return };
-        let (preferences, mut losses, mut out) = (Preferences::default(), Losses::new(), Vec::new());
+        let (preferences, mut losses, mut out) =
+            (Preferences::default(), Losses::new(), Vec::new());
         let terms = preferences.terms(&record);
-        let edits = Edits { symmetry: Symmetry { transpose: true, flip_x: true, flip_y: false }, swap_colors: true, ..Edits::default() };
+        let edits = Edits {
+            symmetry: Symmetry { transpose: true, flip_x: true, flip_y: false },
+            swap_colors: true,
+            ..Edits::default()
+        };
         edits.apply(&record, &mut Draft::of(tree), &mut losses);
         let _ = gtp::write(&record, &terms, &mut scorer.referee, &mut losses, &mut out);
         katago::write(&record, &terms, ("-", true), &mut scorer.referee, &mut losses, &mut out);
         Stones::of(&record).fingerprint();
         // Counting a large board is slow, and tries the same code.
         if record.size.area() <= 81 {
-            Scored::of(&record, &terms, &preferences, &scoring::Options::default(), &mut scorer).expect("no option can be wrong");
+            Scored::of(&record, &terms, &preferences, &scoring::Options::default(), &mut scorer)
+                .expect("no option can be wrong");
         }
     });
 }
@@ -118,10 +152,18 @@ mod tests {
     /// `testdata/fuzz/TARGET` holds the first inputs of each target, and every fault that it found.
     #[test]
     fn the_kept_inputs_pass() {
-        let targets = [("sgf", super::sgf as fn(&[u8])), ("formats", super::formats), ("queries", super::queries), ("whole", super::whole)];
+        let targets = [
+            ("sgf", super::sgf as fn(&[u8])),
+            ("formats", super::formats),
+            ("queries", super::queries),
+            ("whole", super::whole),
+        ];
         for (name, target) in targets {
-            let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/fuzz").join(name);
-            let tried = std::fs::read_dir(folder).unwrap().map(|file| target(&std::fs::read(file.unwrap().path()).unwrap()));
+            let folder =
+                std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/fuzz").join(name);
+            let tried = std::fs::read_dir(folder)
+                .unwrap()
+                .map(|file| target(&std::fs::read(file.unwrap().path()).unwrap()));
             assert!(tried.count() > 0);
         }
     }

@@ -42,12 +42,19 @@ impl<F: FnMut(&Step, &Referee) -> ControlFlow<()>> Observer for F {
 
 /// Plays from an empty board the nodes before `nodes.end`: the main line, or the whole tree. At a
 /// fork, moves are taken back rather than played again.
-pub(crate) fn play<O: Observer>(record: &Record<'_>, rules: &Rules, referee: &mut Referee, nodes: Range<NodeId>, observer: &mut O) -> ControlFlow<()> {
+pub(crate) fn play<O: Observer>(
+    record: &Record<'_>,
+    rules: &Rules,
+    referee: &mut Referee,
+    nodes: Range<NodeId>,
+    observer: &mut O,
+) -> ControlFlow<()> {
     let mut walk = Walk::start(record, rules, referee);
     let (tree, mut id) = (record.tree, nodes.start);
     let (all, mut detailed) = (tree.nodes(), tree.detailed_nodes());
     while id < nodes.end {
-        let (node, next_detailed) = (&all[id as usize], detailed.first().copied().unwrap_or(NodeId::MAX));
+        let (node, next_detailed) =
+            (&all[id as usize], detailed.first().copied().unwrap_or(NodeId::MAX));
         if node.parent + 1 < id {
             walk.return_to(node.parent);
         }
@@ -61,7 +68,10 @@ pub(crate) fn play<O: Observer>(record: &Record<'_>, rules: &Rules, referee: &mu
             }
         }
         id += 1;
-        let run_end = nodes.end.min(tree.main_line().end).min(detailed.first().copied().unwrap_or(NodeId::MAX));
+        let run_end = nodes
+            .end
+            .min(tree.main_line().end)
+            .min(detailed.first().copied().unwrap_or(NodeId::MAX));
         if !O::HEARS_EVERY_MOVE && id < run_end {
             id += walk.play_run(id, &all[id as usize..run_end as usize], observer)?;
         }
@@ -169,10 +179,18 @@ impl<'w> Walk<'w> {
     }
 
     /// Plays the ordinary moves at the start of `nodes`, and returns their number.
-    fn play_run(&mut self, first: NodeId, nodes: &[Node], observer: &mut impl Observer) -> ControlFlow<(), u32> {
+    fn play_run(
+        &mut self,
+        first: NodeId,
+        nodes: &[Node],
+        observer: &mut impl Observer,
+    ) -> ControlFlow<(), u32> {
         let Some(waiting) = self.waiting else { return ControlFlow::Continue(0) };
-        let (count, ruling) = self.referee.play_in_turn(waiting.opponent(), nodes, Node::point_played_by, first);
-        if let Some((node, (color, point))) = nodes[..count].last().and_then(|node| Some((node, node.plain_move()?))) {
+        let (count, ruling) =
+            self.referee.play_in_turn(waiting.opponent(), nodes, Node::point_played_by, first);
+        if let Some((node, (color, point))) =
+            nodes[..count].last().and_then(|node| Some((node, node.plain_move()?)))
+        {
             self.waiting = Some(color.opponent());
             self.report(node.plain_move_span(), (color, Action::Play(point)), ruling, observer)?;
         }

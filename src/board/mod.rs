@@ -1,18 +1,18 @@
 //! Points, stones, chains and captures. Nothing here knows what is legal.
 
-mod chains;
 mod color;
 mod grid;
 #[cfg(test)]
 pub(crate) mod naive;
 mod point;
 mod symmetry;
+mod tiles;
 mod zobrist;
 
-pub(crate) use chains::Board;
 pub(crate) use color::ByColor;
 pub use color::Color;
 pub(crate) use grid::{Grid, Position};
 pub(crate) use point::column_name;
 pub use point::{Point, Size};
 pub(crate) use symmetry::Symmetry;
+pub(crate) use tiles::Board;

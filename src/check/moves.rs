@@ -60,7 +60,7 @@ struct Judge<'j, 'p> {
 }
 
 impl Observer for Judge<'_, '_> {
-const HEARS_EVERY_MOVE: bool = false;
+    const HEARS_EVERY_MOVE: bool = false;
 
     fn before_setup(&mut self, node: NodeId, referee: &Referee) {
         let (record, span) = (self.record, self.setup_span(node));
@@ -80,9 +80,8 @@ const HEARS_EVERY_MOVE: bool = false;
 
     fn after_setup(&mut self, node: NodeId, referee: &Referee) {
         let size = self.record.size;
-        let mut touched =
-            self.record.setup_in(node).flat_map(|(at, _)| size.neighbors(at).chain([at]));
-        if let Some(point) = touched.find(|&point| referee.board().is_smothered(point)) {
+        let touched = self.record.setup_in(node).flat_map(|(at, _)| size.neighbors(at).chain([at]));
+        if let Some(point) = referee.board().first_smothered(touched) {
             self.findings.add(Code::SmotheredSetup, self.setup_span(node), || {
                 format!("setup leaves the stone at {} without liberties", size.vertex(point))
             });

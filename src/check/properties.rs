@@ -23,7 +23,8 @@ pub(super) fn check(record: &Record<'_>, end: NodeId, findings: &mut Findings<'_
         noted: IdSet::default(),
         info_above: Vec::new(),
     };
-    if tree.nodes()[0].plain_move().is_some() && tree.detailed_nodes().first() != Some(&Tree::ROOT) {
+    if tree.nodes()[0].plain_move().is_some() && tree.detailed_nodes().first() != Some(&Tree::ROOT)
+    {
         checker.node(Tree::ROOT);
     }
     for &node in tree.detailed_nodes().iter().take_while(|&&node| node < end) {

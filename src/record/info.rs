@@ -26,7 +26,9 @@ impl<'a> Record<'a> {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        *self.outcome.get_or_init(|| Some(dialect::outcome(self, Outcome::read(&self.info_text(Id::RE)?)?)))
+        *self
+            .outcome
+            .get_or_init(|| Some(dialect::outcome(self, Outcome::read(&self.info_text(Id::RE)?)?)))
     }
 
     /// Black minus White, if the record says that the game was counted.
@@ -88,4 +90,3 @@ impl<'a> Record<'a> {
         if stones < 2 { 0 } else { stones }
     }
 }
-

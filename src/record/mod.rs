@@ -43,9 +43,9 @@ pub(crate) struct Record<'a> {
     pub implied_stones: Vec<Point>,
     /// A point off the board that this record uses for passes.
     odd_pass: Option<Point>,
-/// Readings that are asked for many times.
-komi: OnceCell<Komi>,
-outcome: OnceCell<Option<Outcome>>,
+    /// Readings that are asked for many times.
+    komi: OnceCell<Komi>,
+    outcome: OnceCell<Option<Outcome>>,
 }
 
 impl<'a> Record<'a> {
@@ -57,8 +57,16 @@ impl<'a> Record<'a> {
         }
         let size = board_size(tree)?;
         let dialect = Dialect::of(tree);
-        let mut record =
-            Record { tree, size, dialect, handicap: 0, implied_stones: Vec::new(), odd_pass: None, komi: OnceCell::new(), outcome: OnceCell::new() };
+        let mut record = Record {
+            tree,
+            size,
+            dialect,
+            handicap: 0,
+            implied_stones: Vec::new(),
+            odd_pass: None,
+            komi: OnceCell::new(),
+            outcome: OnceCell::new(),
+        };
         record.odd_pass = dialect::odd_pass(tree, size);
         record.handicap = record.read_handicap();
         record.implied_stones = dialect::implied_stones(&record);

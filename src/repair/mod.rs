@@ -15,10 +15,11 @@ use std::ops::Range;
 use encoding_rs::Encoding;
 
 use crate::check::Code;
-use crate::sgf::{Id, Location, Outline, Property, Tree};
+use crate::sgf::{Id, Location, Outline, Property, Tree, split};
 
 /// One repair may bring another to light, and a flood of faults is reported in parts.
 const PASSES: usize = 16;
+const FLOOD: usize = 1000;
 
 #[derive(Debug)]
 pub(crate) struct Change {
@@ -144,8 +145,16 @@ pub(crate) fn repair(original: Tree<'_>, charsets: Charsets) -> Repaired {
         if !plan.edits.is_empty() {
             let wanted = *reading.get_or_insert_with(|| reading::digest(original));
             let text = plan.carry_out(tree);
-            if text != tree.source()
-                && spare.parse(&text, given).is_ok_and(|edited| reading::digest(edited) == wanted)
+            let is_progress = |edited: Tree<'_>| {
+                let mut again = Plan::default();
+                propose(edited, charsets, &mut again);
+                again.changes.len() < plan.changes.len() || plan.changes.len() >= FLOOD
+            };
+            let is_one_game = split::first_game(&text, true) == Some(text.len());
+            if is_one_game
+                && spare
+                    .parse(&text, given)
+                    .is_ok_and(|edited| reading::digest(edited) == wanted && is_progress(edited))
             {
                 plan.changes.sort_by_key(|change| change.0);
                 let (mut place, mut offset) = (Location::START, 0);

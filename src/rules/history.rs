@@ -30,7 +30,7 @@ pub(super) struct Turn {
     pub deed: Deed,
 }
 
-const SEEN_WORDS: usize = 512;
+const SEEN_WORDS: usize = 256;
 
 /// Turns this close to the end are compared one by one; older ones are looked up.
 const RECENT: usize = if cfg!(test) { 4 } else { 256 };
@@ -46,7 +46,12 @@ pub(super) struct History {
 
 impl Default for History {
     fn default() -> History {
-        History { seen: Box::new([0; SEEN_WORDS]), turns: Vec::new(), index: HashMap::new(), indexed: 0 }
+        History {
+            seen: Box::new([0; SEEN_WORDS]),
+            turns: Vec::new(),
+            index: HashMap::new(),
+            indexed: 0,
+        }
     }
 }
 
@@ -55,13 +60,13 @@ impl History {
     #[inline(always)]
     pub fn push(&mut self, turn: Turn) -> bool {
         self.turns.push(turn);
-        let (word, bit) = (&mut self.seen[(turn.hash >> 55) as usize], 1 << (turn.hash & 63));
+        let (word, bit) = (&mut self.seen[(turn.hash >> 56) as usize], 1 << (turn.hash & 63));
         std::mem::replace(word, *word | bit) & bit != 0
     }
 
     pub fn clear(&mut self) {
         self.turns.clear();
-self.seen.fill(0);
+        self.seen.fill(0);
         self.index.clear();
         self.indexed = 0;
     }
@@ -100,7 +105,6 @@ self.seen.fill(0);
         let (hash, key) = (self.turns[last].hash, self.key(last, ko)?);
         let old = last.saturating_sub(RECENT);
         for (at, turn) in self.turns[old..last].iter().enumerate().rev() {
-            
             if turn.hash == hash && self.key(old + at, ko) == Some(key) {
                 return Some(&self.turns[old + at]);
             }

@@ -70,7 +70,7 @@ impl Default for Referee {
             changes: Vec::new(),
             prisoners: ByColor::default(),
             moves: 0,
-            
+
             ko: Ko::Basic,
             suicide: Suicide::Forbidden,
             passes: true,
@@ -183,31 +183,86 @@ impl Referee {
         Ruling::Illegal(Violation::OffBoard)
     }
 
-    #[inline(always)]
     pub fn play(&mut self, color: Color, point: Point, stamp: u32) -> Ruling {
         if !self.board.is_empty(point) {
-            return if self.board.size().contains(point) { self.overwrite(color, point, stamp) } else { self.miss(color, stamp) };
+            return if self.board.size().contains(point) {
+                self.overwrite(color, point, stamp)
+            } else {
+                self.miss(color, stamp)
+            };
         }
         let may_break_a_rule = self.put(color, point, stamp, self.changes.len());
         if may_break_a_rule | self.checks_every_move { self.rule() } else { Ruling::Legal }
     }
 
     /// Plays stones for as long as they are legal and the colours alternate, with `stamp` counting
-    /// up. This is the hot loop. Returns how many were played, and the ruling on the last.
-    #[inline(never)]
-    pub fn play_in_turn<T>(&mut self, mut color: Color, items: &[T], point_of: impl Fn(&T, Color) -> Option<Point>, stamp: u32) -> (usize, Ruling) {
-        if self.checks_every_move { return (0, Ruling::Legal); }
-for (count, item) in items.iter().enumerate() {
-            let Some(point) = point_of(item, color).filter(|&point| self.board.is_empty(point)) else { return (count, Ruling::Legal) };
-            if self.put(color, point, stamp + count as u32, self.changes.len()) {
-                match self.rule() {
-                    Ruling::Legal => {}
-                    ruling => return (count + 1, ruling),
-                }
+    /// up. Returns how many were played, and the ruling on the last.
+    pub fn play_in_turn<T>(
+        &mut self,
+        first: Color,
+        items: &[T],
+        point_of: impl Fn(&T, Color) -> Option<Point> + Copy,
+        stamp: u32,
+    ) -> (usize, Ruling) {
+        let (start, mut ruling) = (self.moves, Ruling::Legal);
+        let progress = |moves: u32| {
+            (
+                moves - start,
+                if (moves - start).is_multiple_of(2) { first } else { first.opponent() },
+            )
+        };
+        while ruling == Ruling::Legal && !self.checks_every_move {
+            let (played, color) = progress(self.moves);
+            if self.play_quiet_moves(color, &items[played as usize..], point_of, stamp + played) {
+                ruling = self.rule();
+                continue;
             }
-            color = color.opponent();
+            let (played, color) = progress(self.moves);
+            let Some(point) = items
+                .get(played as usize)
+                .and_then(|item| point_of(item, color))
+                .filter(|&point| self.board.is_empty(point))
+            else {
+                break;
+            };
+            ruling = self.play(color, point, stamp + played);
         }
-        (items.len(), Ruling::Legal)
+        ((self.moves - start) as usize, ruling)
+    }
+
+    /// Returns whether it stopped after a move that may repeat a position.
+    #[inline(never)]
+    fn play_quiet_moves<T>(
+        &mut self,
+        first: Color,
+        items: &[T],
+        point_of: impl Fn(&T, Color) -> Option<Point>,
+        mut stamp: u32,
+    ) -> bool {
+        let (mut items, mut moves, mut may_repeat) = (items.iter(), self.moves, false);
+        let (first_change, history) = (self.changes.len() as u32, &mut self.history);
+        self.board.play_quiet_moves(
+            first,
+            #[inline(always)]
+            |color| point_of(items.next()?, color),
+            #[inline(always)]
+            |color, point, hash| {
+                moves += 1;
+                may_repeat = history.push(Turn {
+                    hash,
+                    stamp,
+                    moves,
+                    first_change,
+                    point,
+                    color,
+                    deed: Deed::Stone,
+                });
+                stamp += 1;
+                !may_repeat
+            },
+        );
+        self.moves = moves;
+        may_repeat
     }
 
     #[cold]
@@ -232,7 +287,14 @@ for (count, item) in items.iter().enumerate() {
 
     /// Returns false if the position is sure to be new.
     #[inline(always)]
-    fn record(&mut self, deed: Deed, color: Color, point: Point, stamp: u32, first_change: usize) -> bool {
+    fn record(
+        &mut self,
+        deed: Deed,
+        color: Color,
+        point: Point,
+        stamp: u32,
+        first_change: usize,
+    ) -> bool {
         self.moves += u32::from(deed != Deed::Setup);
         let (hash, moves, first_change) = (self.board.hash(), self.moves, first_change as u32);
         self.history.push(Turn { hash, stamp, moves, first_change, point, color, deed })
@@ -274,6 +336,7 @@ for (count, item) in items.iter().enumerate() {
                 Violation::Vacated
             }
             _ if self.supply.is_some_and(|supply| supply[this.color] < 0) => Violation::OutOfStones,
+            _ if self.board.is_fullest() && !is_suicide => return Ruling::Legal,
             _ => {
                 let earlier = self.history.repeated(self.ko);
                 match (earlier.map(|turn| turn.moves), self.ko) {

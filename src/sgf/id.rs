@@ -64,7 +64,9 @@ impl fmt::Debug for Id {
 pub(crate) struct IdSet([u64; Id::COUNT / 64]);
 
 impl IdSet {
-pub fn contains(&self, id: Id) -> bool { self.0[id.index() / 64] >> (id.index() % 64) & 1 != 0 }
+    pub fn contains(&self, id: Id) -> bool {
+        self.0[id.index() / 64] >> (id.index() % 64) & 1 != 0
+    }
 
     /// Returns whether it is new.
     pub fn insert(&mut self, id: Id) -> bool {
@@ -72,4 +74,3 @@ pub fn contains(&self, id: Id) -> bool { self.0[id.index() / 64] >> (id.index() 
         std::mem::replace(word, *word | bit) & bit == 0
     }
 }
-

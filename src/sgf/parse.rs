@@ -47,7 +47,7 @@ impl Outline {
         self.nodes.clear();
         self.values.clear();
         self.detailed.clear();
-self.ids = Default::default();
+        self.ids = Default::default();
         self.faults.clear();
         self.open_parens.clear();
         self.main_line_len = NodeId::MAX;
@@ -124,7 +124,12 @@ impl<'a> Builder<'a> {
         let nodes = &mut self.outline.nodes;
         let first = nodes.len();
         // In stretches, so that the limit on nodes is soon noticed.
-        let length = append_plain_moves(&input[..input.len().min(1 << 20)], offset as u32, first_value, nodes);
+        let length = append_plain_moves(
+            &input[..input.len().min(1 << 20)],
+            offset as u32,
+            first_value,
+            nodes,
+        );
         nodes[first].parent = self.tip;
         (self.tip, self.in_node) = (nodes.len() as NodeId - 1, true);
         skip_space(&input[length..])
@@ -209,7 +214,7 @@ impl<'a> Builder<'a> {
             }
             let (name_start, text) = (name_start as u32, Span::new(start, end));
             self.outline.values.push(Value { id, name_start, text });
-self.outline.ids.insert(id);
+            self.outline.ids.insert(id);
             input = skip_space(rest);
         }
         input
@@ -279,7 +284,12 @@ self.outline.ids.insert(id);
 
 /// The hot loop. Returns the length of the moves.
 #[inline(never)]
-fn append_plain_moves(text: &[u8], offset: u32, first_value: u32, outline_nodes: &mut Vec<Node>) -> usize {
+fn append_plain_moves(
+    text: &[u8],
+    offset: u32,
+    first_value: u32,
+    outline_nodes: &mut Vec<Node>,
+) -> usize {
     // Moved out, so that its length can stay in a register.
     let mut nodes = std::mem::take(outline_nodes);
     let (mut input, end) = (text, offset + text.len() as u32);

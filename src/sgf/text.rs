@@ -128,8 +128,8 @@ fn unescape(raw: &[u8], leads: LeadBytes) -> Cow<'_, [u8]> {
                 rest = after;
                 continue;
             }
-            [] | [b'\\'] => return plain.into(),
-            [b'\\', escaped @ ..] => escaped,
+            [] => return plain.into(),
+            [b'\\', escaped @ ..] if !escaped.is_empty() => escaped,
             _ => rest,
         };
         let width = if leads.contains(character[0]) { character.len().min(2) } else { 1 };

@@ -65,7 +65,9 @@ pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, u32> {
     const MARKS: u64 = u64::from_le_bytes(*b";\0[\0\0]\0\0");
     if let Some(word) = input.first_chunk::<8>() {
         let [colors, columns, rows] = &MOVE_PARTS;
-        let played = colors[usize::from(word[1])] | columns[usize::from(word[3])] | rows[usize::from(word[4])];
+        let played = colors[usize::from(word[1])]
+            | columns[usize::from(word[3])]
+            | rows[usize::from(word[4])];
         if u64::from_le_bytes(*word) & FRAME == MARKS && played != u32::MAX {
             return Ok((&input[6..], played));
         }
@@ -94,10 +96,15 @@ pub(super) fn value_text(input: &[u8], leads: LeadBytes) -> Parsed<'_, &[u8]> {
     while let Some(rest) = input.get(at..) {
         let special = match leads {
             // Most values are too short to repay a vector search.
-LeadBytes::None => match rest.iter().take(SHORT_VALUE).position(|&b| b == b']' || b == b'\\') {
-    None => rest.get(SHORT_VALUE..).and_then(|long| memchr::memchr2(b']', b'\\', long)).map(|at| at + SHORT_VALUE),
-    found => found,
-},
+            LeadBytes::None => {
+                match rest.iter().take(SHORT_VALUE).position(|&b| b == b']' || b == b'\\') {
+                    None => rest
+                        .get(SHORT_VALUE..)
+                        .and_then(|long| memchr::memchr2(b']', b'\\', long))
+                        .map(|at| at + SHORT_VALUE),
+                    found => found,
+                }
+            }
             _ => rest.iter().position(|&b| b == b']' || b == b'\\' || leads.contains(b)),
         };
         let Some(skipped) = special else { break };

@@ -50,8 +50,13 @@ impl Node {
     /// A move written with two small letters directly after the `;`.
     #[inline(always)]
     pub fn plain_move(&self) -> Option<(Color, Point)> {
-        let color = if self.played & Node::color_bit(Color::White) == 0 { Color::Black } else { Color::White };
-        (self.played != Node::NO_MOVE).then_some((color, Point::unpack(self.played as usize & 0xFFF)))
+        let color = if self.played & Node::color_bit(Color::White) == 0 {
+            Color::Black
+        } else {
+            Color::White
+        };
+        (self.played != Node::NO_MOVE)
+            .then_some((color, Point::unpack(self.played as usize & 0xFFF)))
     }
 
     #[inline(always)]
@@ -82,8 +87,8 @@ pub(crate) struct Outline {
     pub(super) values: Vec<Value>,
     pub(super) detailed: Vec<NodeId>,
     pub(super) main_line_len: u32,
-/// Of all the values, so that a search for an absent property ends at once.
-pub(super) ids: IdSet,
+    /// Of all the values, so that a search for an absent property ends at once.
+    pub(super) ids: IdSet,
     pub(super) faults: Vec<Fault>,
     pub(super) open_parens: Vec<NodeId>,
     pub(super) charset: Charset,

@@ -1,0 +1,427 @@
+//! The board that replay runs on: a move allocates nothing and seldom branches.
+//!
+//! No chains are kept. The board is covered with tiles of 8x8 points, a word for each colour, and a
+//! tile starts at every fourth line, so each point lies in four tiles and is near the middle of one.
+//! Spreading life from the empty points of that tile, by shifts, shows for 19 moves in 20 that
+//! nothing is captured. Only the others have their chains traced.
+
+use super::{ByColor, Color, Grid, Point, Position, Size, zobrist};
+
+/// Tiles in a row. Any `u8` is the index of a tile, which spares the checks.
+const ACROSS: u8 = 16;
+const BORDER: u64 = 0xFF81_8181_8181_81FF;
+
+const TILES: usize = 256 + ACROSS as usize + 1;
+type Tiles = [u64; TILES];
+
+/// Where a point lies among the tiles.
+#[derive(Clone, Copy)]
+struct Spot {
+    /// The first of its four tiles, and its bit in the last.
+    first_tile: u8,
+    last_bit: u8,
+    /// The tile that has it in its middle, and its bit there.
+    tile: u8,
+    bit: u8,
+}
+
+static SPOTS: [Spot; 4096] = {
+    let mut spots = [Spot { first_tile: 0, last_bit: 0, tile: 0, bit: 0 }; 4096];
+    let mut packed = 0;
+    while packed < 4096 {
+        // Points off any board all go to one place that is on none.
+        let point = Point::unpack(packed);
+        let (x, y) = if point.x() < Size::MAX && point.y() < Size::MAX {
+            (point.x() + 4, point.y() + 4)
+        } else {
+            (59, 59)
+        };
+        let (across, down) = ((x - 2) / 4, (y - 2) / 4);
+        spots[packed] = Spot {
+            first_tile: (y / 4 - 1) * ACROSS + x / 4 - 1,
+            last_bit: y % 4 * 8 + x % 4,
+            tile: down * ACROSS + across,
+            bit: (y - 4 * down) * 8 + x - 4 * across,
+        };
+        packed += 1;
+    }
+    spots
+};
+
+impl Spot {
+    #[inline(always)]
+    fn of(point: Point) -> Spot {
+        SPOTS[point.packed()]
+    }
+
+    #[inline(always)]
+    fn mask(self) -> u64 {
+        1_u64.wrapping_shl(self.bit.into())
+    }
+
+    #[inline(always)]
+    fn is_in(self, tiles: &Tiles) -> bool {
+        tiles[usize::from(self.tile)] & self.mask() != 0
+    }
+
+    #[inline(always)]
+    fn flip(self, tiles: &mut Tiles) {
+        let (first, mask) =
+            (usize::from(self.first_tile), 1_u64.wrapping_shl(self.last_bit.into()));
+        tiles[first] ^= mask << 36;
+        tiles[first + 1] ^= mask << 32;
+        tiles[first + usize::from(ACROSS)] ^= mask << 4;
+        tiles[first + usize::from(ACROSS) + 1] ^= mask;
+    }
+}
+
+/// The points of a tile and their neighbours.
+#[inline(always)]
+fn spread(points: u64) -> u64 {
+    const RIGHT_COLUMN: u64 = 0x8080_8080_8080_8080;
+    points
+        | points << 8
+        | points >> 8
+        | (points & !RIGHT_COLUMN) << 1
+        | (points >> 1) & !RIGHT_COLUMN
+}
+
+/// The neighbours of one point that is not on its tile's border.
+#[inline(always)]
+fn neighbors(point: u64) -> u64 {
+    (point >> 8).wrapping_mul(0x0001_0281)
+}
+
+/// A bit for each point, row by row.
+type Marks = [u64; 64];
+
+pub(crate) struct Board {
+    size: Size,
+    stones: ByColor<Tiles>,
+    /// The points of the board.
+    inside: Tiles,
+    hash: u64,
+    count: u16,
+    /// The most stones that there were when one was taken off.
+    peak: u16,
+    chain: Vec<Point>,
+}
+
+impl Board {
+    pub fn new(size: Size) -> Board {
+        let mut board = Board {
+            size,
+            stones: ByColor::new([0; TILES], [0; TILES]),
+            inside: [0; TILES],
+            hash: 0,
+            count: 0,
+            peak: 0,
+            chain: Vec::new(),
+        };
+        size.points().for_each(|point| Spot::of(point).flip(&mut board.inside));
+        board
+    }
+
+    pub fn clear(&mut self, size: Size) {
+        if size != self.size {
+            *self = Board::new(size);
+        }
+        let used = (usize::from(size.height()).div_ceil(4) + 1) * usize::from(ACROSS);
+        Color::BOTH.into_iter().for_each(|color| self.stones[color][..used].fill(0));
+        (self.hash, self.count, self.peak) = (0, 0, 0);
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub fn stones(&self) -> u16 {
+        self.count
+    }
+
+    /// Whether the board holds more stones than it ever has.
+    pub fn is_fullest(&self) -> bool {
+        self.count > self.peak
+    }
+
+    #[inline(always)]
+    fn empty_in(&self, tile: u8) -> u64 {
+        let tile = usize::from(tile);
+        self.inside[tile] ^ self.stones[Color::Black][tile] ^ self.stones[Color::White][tile]
+    }
+
+    /// False off the board.
+    #[inline(always)]
+    pub fn is_empty(&self, point: Point) -> bool {
+        let spot = Spot::of(point);
+        self.empty_in(spot.tile) & spot.mask() != 0
+    }
+
+    pub fn get(&self, point: Point) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| Spot::of(point).is_in(&self.stones[color]))
+    }
+
+    pub fn position(&self) -> Position {
+        Grid::from_fn(self.size, |point| self.get(point))
+    }
+
+    /// Changes one point and captures nothing.
+    pub fn set(&mut self, point: Point, stone: Option<Color>) {
+        self.get(point).into_iter().for_each(|color| self.lift(color, point));
+        stone.into_iter().for_each(|color| self.put(color, point));
+    }
+
+    #[inline(always)]
+    fn put(&mut self, color: Color, point: Point) {
+        Spot::of(point).flip(&mut self.stones[color]);
+        self.hash ^= zobrist::key(color, point);
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, color: Color, point: Point) {
+        Spot::of(point).flip(&mut self.stones[color]);
+        self.hash ^= zobrist::key(color, point);
+        self.peak = self.peak.max(self.count);
+        self.count -= 1;
+    }
+
+    /// Plays on an empty point. Enemy chains left without liberties go, then the mover's own if
+    /// it has none; `removed` hears of each stone. Returns whether it was a suicide.
+    pub fn play(
+        &mut self,
+        color: Color,
+        point: Point,
+        mut removed: impl FnMut(Color, Point),
+    ) -> bool {
+        debug_assert!(self.is_empty(point));
+        self.put(color, point);
+        let spot = Spot::of(point);
+        let (tile, by_liberty) = (usize::from(spot.tile), spread(self.empty_in(spot.tile)));
+        let suspects = neighbors(spot.mask()) & self.stones[color.opponent()][tile] & !by_liberty;
+        let before = self.count;
+        self.remove_smothered(color.opponent(), point, suspects, &mut removed);
+        if self.count < before {
+            return false;
+        }
+        self.remove_smothered(color, point, Spot::of(point).mask(), &mut removed);
+        self.count < before
+    }
+
+    /// Plays for the colours in turn as long as it is plain that nothing is captured. This is the
+    /// hot loop. `next` gives a point for a colour, and `placed` hears of it and the new hash;
+    /// either can stop it. The last point given may not have been played.
+    #[inline(always)]
+    pub fn play_quiet_moves(
+        &mut self,
+        first: Color,
+        mut next: impl FnMut(Color) -> Option<Point>,
+        mut placed: impl FnMut(Color, Point, u64) -> bool,
+    ) {
+        let (mut hash, mut count) = (self.hash, self.count);
+        // Expanded once for each colour, so that each gets code of its own.
+        macro_rules! play {
+            ($color:expr) => {
+                match next($color) {
+                    Some(point) if self.put_if_quiet($color, point) => {
+                        (hash, count) = (hash ^ zobrist::key($color, point), count + 1);
+                        placed($color, point, hash)
+                    }
+                    _ => false,
+                }
+            };
+        }
+        if first == Color::Black || play!(Color::White) {
+            while play!(Color::Black) && play!(Color::White) {}
+        }
+        (self.hash, self.count) = (hash, count);
+    }
+
+    /// Leaves the hash and the count to the caller.
+    #[inline(always)]
+    fn put_if_quiet(&mut self, color: Color, point: Point) -> bool {
+        let spot = Spot::of(point);
+        let (tile, here) = (usize::from(spot.tile), spot.mask());
+        let (friends, enemies) = (self.stones[color][tile], self.stones[color.opponent()][tile]);
+        let empty = self.inside[tile] ^ friends ^ enemies;
+        if empty & here == 0 {
+            return false;
+        }
+        let by_liberty = spread(empty ^ here);
+        let living_enemies = spread(spread(by_liberty & enemies) & enemies);
+        if neighbors(here) & enemies & !living_enemies != 0
+            || by_liberty & (here | neighbors(here) & friends) == 0
+        {
+            return false;
+        }
+        spot.flip(&mut self.stones[color]);
+        true
+    }
+
+    /// `suspects` are stones of a colour in the tile of `centre`.
+    #[inline(always)]
+    fn remove_smothered(
+        &mut self,
+        color: Color,
+        centre: Point,
+        mut suspects: u64,
+        removed: &mut impl FnMut(Color, Point),
+    ) {
+        let spot = Spot::of(centre);
+        let (stones, by_liberty) =
+            (self.stones[color][usize::from(spot.tile)], spread(self.empty_in(spot.tile)));
+        let offset = |bit: u32| bit as usize / 8 * Point::STRIDE + bit as usize % 8;
+        let first_of = |points: u64| {
+            Point::unpack(
+                centre.packed() + offset(points.trailing_zeros()) - offset(spot.bit.into()),
+            )
+        };
+        while suspects != 0 {
+            let (mut chain, mut earlier) = (suspects & suspects.wrapping_neg(), 0);
+            while chain != earlier && chain & by_liberty == 0 {
+                earlier = spread(chain) & stones;
+                chain = spread(earlier) & stones;
+            }
+            suspects &= !chain;
+            if chain & by_liberty != 0 {
+                continue;
+            }
+            if chain & BORDER != 0 {
+                self.remove_if_smothered(color, first_of(chain), removed);
+                continue;
+            }
+            while chain != 0 {
+                self.lift(color, first_of(chain));
+                removed(color, first_of(chain));
+                chain &= chain - 1;
+            }
+        }
+    }
+
+    /// For a chain that reaches beyond a tile.
+    #[inline(never)]
+    fn remove_if_smothered(
+        &mut self,
+        color: Color,
+        stone: Point,
+        removed: &mut dyn FnMut(Color, Point),
+    ) {
+        let mut chain = std::mem::take(&mut self.chain);
+        if self.get(stone) == Some(color)
+            && !self.finds_liberty(color, stone, &mut [0; 64], &mut chain)
+        {
+            for &stone in &chain {
+                self.lift(color, stone);
+                removed(color, stone);
+            }
+        }
+        self.chain = chain;
+    }
+
+    /// Traces a chain into `chain` as far as its first liberty. A stone marked by an earlier search
+    /// that found one is as good.
+    fn finds_liberty(
+        &self,
+        color: Color,
+        start: Point,
+        marks: &mut Marks,
+        chain: &mut Vec<Point>,
+    ) -> bool {
+        let living = *marks;
+        chain.clear();
+        chain.push(start);
+        marks[usize::from(start.y())] |= 1 << start.x();
+        let mut traced = 0;
+        while let Some(&stone) = chain.get(traced) {
+            let spot = Spot::of(stone);
+            if self.empty_in(spot.tile) & neighbors(spot.mask()) != 0
+                || living[usize::from(stone.y())] >> stone.x() & 1 != 0
+            {
+                return true;
+            }
+            let mut friends = self.stones[color][usize::from(spot.tile)] & neighbors(spot.mask());
+            while friends != 0 {
+                let step = friends.trailing_zeros() as isize - isize::from(spot.bit);
+                let next = Point::unpack(stone.packed().wrapping_add_signed(if step % 8 == 0 {
+                    step / 8 * Point::STRIDE as isize
+                } else {
+                    step
+                }));
+                let (row, bit) = (&mut marks[usize::from(next.y()) % 64], 1 << next.x());
+                if std::mem::replace(row, *row | bit) & bit == 0
+                    || living[usize::from(next.y()) % 64] & bit != 0
+                {
+                    chain.push(next);
+                }
+                friends &= friends - 1;
+            }
+            traced += 1;
+        }
+        false
+    }
+
+    /// The first of these points whose stone is in a chain without liberties, as only setup can cause.
+    pub fn first_smothered(&self, mut points: impl Iterator<Item = Point>) -> Option<Point> {
+        let (mut marks, mut chain) = ([0; 64], Vec::new());
+        points.find(|&point| {
+            self.get(point)
+                .is_some_and(|color| !self.finds_liberty(color, point, &mut marks, &mut chain))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::naive;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(150))]
+
+        #[test]
+        fn agrees_with_the_naive_board(
+            (width, height) in prop_oneof![9 => (1..8u32, 1..8u32), 2 => Just((52, 2)), 2 => Just((2, 52)), 4 => Just((13, 11))],
+            steps in prop::collection::vec((0..52u8, 0..52u8, any::<bool>(), 0..12u8), 0..600),
+        ) {
+            let size = Size::new(width, height).unwrap();
+            let mut board = Board::new(Size::STANDARD);
+            board.play(Color::Black, Point::new(0, 0), |_, _| {});
+            board.clear(size);
+            let mut plain = Position::filled(size, None);
+            for (x, y, black, kind) in steps {
+                let point = Point::new(x % size.width(), y % size.height());
+                let color = if black { Color::Black } else { Color::White };
+                if plain[point].is_some() && kind > 2 {
+                    continue;
+                } else if kind < 2 || plain[point].is_some() {
+                    plain[point] = (kind == 0).then_some(color);
+                    board.set(point, plain[point]);
+                } else {
+                    let mut removed = Vec::new();
+                    let (mut offered, mut is_quiet) = (Some(point), false);
+                    board.play_quiet_moves(color, |_| offered.take(), |_, _, _| std::mem::replace(&mut is_quiet, true));
+                    if !is_quiet {
+                        board.play(color, point, |color, stone| removed.push((stone, color)));
+                    }
+                    removed.sort();
+                    prop_assert_eq!(removed, naive::play(&mut plain, color, point));
+                }
+                prop_assert_eq!(&board.position(), &plain);
+                if kind == 0 {
+                    let is_smothered = |&point: &Point| plain[point].is_some() && plain.liberties(&plain.chain(point)).is_empty();
+                    prop_assert_eq!(board.first_smothered(size.points()), size.points().find(is_smothered));
+                }
+                let stones = size.points().filter_map(|p| Some(zobrist::key(plain[p]?, p)));
+                prop_assert_eq!(board.hash(), stones.fold(0, |hash, key| hash ^ key));
+                prop_assert_eq!(i32::from(board.stones()), plain.count(Option::is_some));
+            }
+        }
+    }
+}
