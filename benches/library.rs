@@ -25,3 +25,11 @@ fn validate(bencher: Bencher<'_, '_>) {
         .counter(ItemsCount::new(MOVES))
         .bench(|| assert_eq!(black_box(&game).validate(None), []));
 }
+
+#[divan::bench]
+fn score(bencher: Bencher<'_, '_>) {
+    let game = sgfkit::games(GAME).flatten().next().expect("the game parses");
+    bencher.bench(|| {
+        assert_eq!(black_box(&game).score(None).map(|score| score.margin.hundredths()), Ok(200))
+    });
+}

@@ -5,10 +5,10 @@ use std::fmt;
 
 use crate::board::{self, ByColor, Color, Point, Size};
 use crate::check::{self, Findings, Severity};
-use crate::record::{Preferences, Record};
+use crate::record::{Action, Preferences, Record};
 use crate::replay;
-use crate::rules::{JAPANESE, Referee, Rules};
-use crate::scoring::Scorer;
+use crate::rules::{JAPANESE, Points, Referee, Rules};
+use crate::scoring::{self, Confidence, Scored, Scorer};
 use crate::sgf::{self, Location, Outline, Refusal, Tree};
 
 /// Why a game cannot be read or played through.
@@ -99,6 +99,20 @@ impl Position {
     }
 }
 
+/// A count of the main line's last position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Score {
+    /// Black minus White, komi included.
+    pub margin: Points,
+    /// By this count; `None` is a draw.
+    pub winner: Option<Color>,
+    /// How far the count can be trusted.
+    pub confidence: Confidence,
+    /// The stones that were found or marked dead.
+    pub dead: Vec<Point>,
+}
+
 impl Game<'_> {
     fn tree(&self) -> Tree<'_> {
         Tree::new(self.text, &self.outline)
@@ -162,6 +176,45 @@ impl Game<'_> {
             moves: referee.moves(),
             prisoners: referee.prisoners(),
         })
+    }
+
+    /// The moves of the main line. The point is `None` for a pass, and for a move that names no
+    /// point of the board.
+    pub fn moves(&self) -> Result<Vec<(Color, Option<Point>)>, Error> {
+        let record = self.record()?;
+        let point = |action| if let Action::Play(point) = action { Some(point) } else { None };
+        Ok(record
+            .main_line_moves()
+            .map(|(color, action)| {
+                (color, point(action).filter(|&point| record.size.contains(point)))
+            })
+            .collect())
+    }
+
+    /// Finds the dead stones, finishes the game if need be, and counts it under `rules` or else its
+    /// own. The recorded result plays no part, so a resigned game is counted too.
+    ///
+    /// ```
+    /// use sgfkit::Color;
+    ///
+    /// let text = b"(;SZ[7]KM[0.5]AB[da:dg]AW[ea:eg];B[];W[])";
+    /// let score = sgfkit::games(text).next().unwrap()?.score(None)?;
+    /// assert_eq!((score.margin.to_string(), score.winner), ("6.5".to_owned(), Some(Color::Black)));
+    /// # Ok::<(), sgfkit::Error>(())
+    /// ```
+    pub fn score(&self, rules: Option<&Rules>) -> Result<Score, Error> {
+        let (record, preferences) =
+            (self.record()?, Preferences { rules: rules.cloned(), ..Preferences::default() });
+        let scored = Scored::of(
+            &record,
+            &preferences.terms(&record),
+            &preferences,
+            &scoring::Options::default(),
+            &mut Scorer::default(),
+        );
+        let Scored { count, confidence, dead, .. } =
+            scored.map_err(|error| Error::Unplayable(error.to_string()))?;
+        Ok(Score { margin: count.margin, winner: count.winner, confidence, dead })
     }
 
     /// Writes the game again as well-formed SGF, with every node, property and value that was

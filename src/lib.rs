@@ -1,5 +1,8 @@
 //! Reads Go game records, checks every move, and counts games under any rule set.
 //!
+//! The library reads SGF. Build it with `default-features = false` to leave out the command line,
+//! with its archives, other formats and pictures.
+//!
 //! Reading is lenient: whatever can be recovered is, and [`Game::validate`] reports each recovery.
 //!
 //! ```
@@ -44,13 +47,14 @@ mod testing;
 #[cfg(feature = "train")]
 mod training;
 
-pub use api::{Error, Finding, Game, Position, games};
+pub use api::{Error, Finding, Game, Position, Score, games};
 pub use board::{Color, Point, Size};
 pub use check::Severity;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use rules::{Points, Rules, RulesError};
+pub use scoring::Confidence;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub use training::train;

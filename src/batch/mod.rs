@@ -16,7 +16,7 @@ pub(crate) use sources::{Input, total_bytes};
 pub(crate) use write::discard_unfinished_files;
 
 use crate::check::FileHead;
-use crate::formats::{Form, Import};
+use crate::formats::{Form, Import, ImportError};
 use crate::query::facts::Source;
 use crate::sgf::{Location, Tree};
 
@@ -88,6 +88,15 @@ pub(crate) enum FailureKind {
 }
 
 impl Failure {
+    fn of_import(error: ImportError) -> Failure {
+        match error {
+            ImportError::TooLarge => crate::sgf::Refusal::TooManyNodes.into(),
+            ImportError::NoGame(reason) => {
+                Failure { kind: FailureKind::NoGame, message: format!("no game: {reason}") }
+            }
+        }
+    }
+
     /// An error from inside an archive is the archive's, unless the system reported it.
     fn damaged(error: &std::io::Error) -> Failure {
         let message = match error.kind() {

@@ -260,8 +260,7 @@ impl<J: Job> Desk<'_, J> {
             let GameText { text, packaging, first_game } = content?;
             let encoding = packaging.transcoded.map(|_| encoding_rs::UTF_8).or(self.encoding);
             let import = packaging.form.import(text, encoding).transpose();
-            let import =
-                import.map_err(|message| Failure { kind: FailureKind::NoGame, message })?;
+            let import = import.map_err(Failure::of_import)?;
             let tree = match &import {
                 Some(import) => self.outline.parse(&import.sgf, Some(encoding_rs::UTF_8))?,
                 None => self.outline.parse(text, encoding)?,
@@ -284,5 +283,53 @@ impl<J: Job> Desk<'_, J> {
             place.game = None;
         }
         self.job.failure(place, &failure, &mut self.output);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Fragile;
+
+    impl Job for Fragile {
+        type Scratch = ();
+        type Output = Vec<Option<FailureKind>>;
+
+        fn games_per_unit(&self) -> usize {
+            2
+        }
+
+        fn game(&self, entry: &Entry<'_>, _: &mut (), output: &mut Self::Output) {
+            assert_ne!(entry.place.game, Some(2), "a fault on purpose");
+            output.push(None);
+        }
+
+        fn failure(&self, _: Place<'_>, failure: &Failure, output: &mut Self::Output) {
+            output.push(Some(failure.kind));
+        }
+    }
+
+    #[test]
+    fn an_internal_fault_costs_one_game() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "(;B[aa])".repeat(3)).unwrap();
+        for jobs in [1, 2] {
+            let inputs = vec![Input::Path(file.path().to_owned())];
+            let settings = Settings {
+                inputs,
+                skipped_directory: None,
+                jobs,
+                encoding: None,
+                bytes_read: 0.into(),
+                skipped: 0.into(),
+            };
+            let mut all = Vec::new();
+            run(&settings, &Fragile, |output| {
+                all.extend(output);
+                ControlFlow::Continue(())
+            });
+            assert_eq!(all, [None, Some(FailureKind::Internal), None]);
+        }
     }
 }

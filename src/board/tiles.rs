@@ -9,10 +9,10 @@ use super::{ByColor, Color, Grid, Point, Position, Size, zobrist};
 
 /// Tiles in a row. Any `u8` is the index of a tile, which spares the checks.
 const ACROSS: u8 = 16;
+const RIGHT_COLUMN: u64 = 0x8080_8080_8080_8080;
 const BORDER: u64 = 0xFF81_8181_8181_81FF;
 
 const TILES: usize = 256 + ACROSS as usize + 1;
-type Tiles = [u64; TILES];
 
 /// Where a point lies among the tiles.
 #[derive(Clone, Copy)]
@@ -60,25 +60,19 @@ impl Spot {
     }
 
     #[inline(always)]
-    fn is_in(self, tiles: &Tiles) -> bool {
-        tiles[usize::from(self.tile)] & self.mask() != 0
-    }
-
-    #[inline(always)]
-    fn flip(self, tiles: &mut Tiles) {
+    fn in_each_tile(self, mut change: impl FnMut(usize, u64)) {
         let (first, mask) =
             (usize::from(self.first_tile), 1_u64.wrapping_shl(self.last_bit.into()));
-        tiles[first] ^= mask << 36;
-        tiles[first + 1] ^= mask << 32;
-        tiles[first + usize::from(ACROSS)] ^= mask << 4;
-        tiles[first + usize::from(ACROSS) + 1] ^= mask;
+        change(first, mask << 36);
+        change(first + 1, mask << 32);
+        change(first + usize::from(ACROSS), mask << 4);
+        change(first + usize::from(ACROSS) + 1, mask);
     }
 }
 
 /// The points of a tile and their neighbours.
 #[inline(always)]
 fn spread(points: u64) -> u64 {
-    const RIGHT_COLUMN: u64 = 0x8080_8080_8080_8080;
     points
         | points << 8
         | points >> 8
@@ -97,9 +91,9 @@ type Marks = [u64; 64];
 
 pub(crate) struct Board {
     size: Size,
-    stones: ByColor<Tiles>,
+    stones: [ByColor<u64>; TILES],
     /// The points of the board.
-    inside: Tiles,
+    inside: [u64; TILES],
     hash: u64,
     count: u16,
     /// The most stones that there were when one was taken off.
@@ -111,14 +105,16 @@ impl Board {
     pub fn new(size: Size) -> Board {
         let mut board = Board {
             size,
-            stones: ByColor::new([0; TILES], [0; TILES]),
+            stones: [ByColor::default(); TILES],
             inside: [0; TILES],
             hash: 0,
             count: 0,
             peak: 0,
             chain: Vec::new(),
         };
-        size.points().for_each(|point| Spot::of(point).flip(&mut board.inside));
+        size.points().for_each(|point| {
+            Spot::of(point).in_each_tile(|tile, mask| board.inside[tile] |= mask)
+        });
         board
     }
 
@@ -127,7 +123,7 @@ impl Board {
             *self = Board::new(size);
         }
         let used = (usize::from(size.height()).div_ceil(4) + 1) * usize::from(ACROSS);
-        Color::BOTH.into_iter().for_each(|color| self.stones[color][..used].fill(0));
+        self.stones[..used].fill(ByColor::default());
         (self.hash, self.count, self.peak) = (0, 0, 0);
     }
 
@@ -151,7 +147,7 @@ impl Board {
     #[inline(always)]
     fn empty_in(&self, tile: u8) -> u64 {
         let tile = usize::from(tile);
-        self.inside[tile] ^ self.stones[Color::Black][tile] ^ self.stones[Color::White][tile]
+        self.inside[tile] ^ self.stones[tile][Color::Black] ^ self.stones[tile][Color::White]
     }
 
     /// False off the board.
@@ -162,7 +158,10 @@ impl Board {
     }
 
     pub fn get(&self, point: Point) -> Option<Color> {
-        Color::BOTH.into_iter().find(|&color| Spot::of(point).is_in(&self.stones[color]))
+        let spot = Spot::of(point);
+        Color::BOTH
+            .into_iter()
+            .find(|&color| self.stones[usize::from(spot.tile)][color] & spot.mask() != 0)
     }
 
     pub fn position(&self) -> Position {
@@ -176,15 +175,20 @@ impl Board {
     }
 
     #[inline(always)]
+    fn flip(&mut self, color: Color, spot: Spot) {
+        spot.in_each_tile(|tile, mask| self.stones[tile][color] ^= mask);
+    }
+
+    #[inline(always)]
     fn put(&mut self, color: Color, point: Point) {
-        Spot::of(point).flip(&mut self.stones[color]);
+        self.flip(color, Spot::of(point));
         self.hash ^= zobrist::key(color, point);
         self.count += 1;
     }
 
     #[inline(always)]
     fn lift(&mut self, color: Color, point: Point) {
-        Spot::of(point).flip(&mut self.stones[color]);
+        self.flip(color, Spot::of(point));
         self.hash ^= zobrist::key(color, point);
         self.peak = self.peak.max(self.count);
         self.count -= 1;
@@ -202,7 +206,7 @@ impl Board {
         self.put(color, point);
         let spot = Spot::of(point);
         let (tile, by_liberty) = (usize::from(spot.tile), spread(self.empty_in(spot.tile)));
-        let suspects = neighbors(spot.mask()) & self.stones[color.opponent()][tile] & !by_liberty;
+        let suspects = neighbors(spot.mask()) & self.stones[tile][color.opponent()] & !by_liberty;
         let before = self.count;
         self.remove_smothered(color.opponent(), point, suspects, &mut removed);
         if self.count < before {
@@ -246,19 +250,22 @@ impl Board {
     fn put_if_quiet(&mut self, color: Color, point: Point) -> bool {
         let spot = Spot::of(point);
         let (tile, here) = (usize::from(spot.tile), spot.mask());
-        let (friends, enemies) = (self.stones[color][tile], self.stones[color.opponent()][tile]);
+        let (friends, enemies) = (self.stones[tile][color], self.stones[tile][color.opponent()]);
         let empty = self.inside[tile] ^ friends ^ enemies;
         if empty & here == 0 {
             return false;
         }
         let by_liberty = spread(empty ^ here);
-        let living_enemies = spread(spread(by_liberty & enemies) & enemies);
+        // Without the last column, nothing can spread round the edge, and no mask is needed.
+        let inner = enemies & !RIGHT_COLUMN;
+        let step = |life: u64| life | (life << 1 | life >> 1 | life << 8 | life >> 8) & inner;
+        let living_enemies = step(step(by_liberty & inner));
         if neighbors(here) & enemies & !living_enemies != 0
             || by_liberty & (here | neighbors(here) & friends) == 0
         {
             return false;
         }
-        spot.flip(&mut self.stones[color]);
+        self.flip(color, spot);
         true
     }
 
@@ -273,7 +280,7 @@ impl Board {
     ) {
         let spot = Spot::of(centre);
         let (stones, by_liberty) =
-            (self.stones[color][usize::from(spot.tile)], spread(self.empty_in(spot.tile)));
+            (self.stones[usize::from(spot.tile)][color], spread(self.empty_in(spot.tile)));
         let offset = |bit: u32| bit as usize / 8 * Point::STRIDE + bit as usize % 8;
         let first_of = |points: u64| {
             Point::unpack(
@@ -343,7 +350,7 @@ impl Board {
             {
                 return true;
             }
-            let mut friends = self.stones[color][usize::from(spot.tile)] & neighbors(spot.mask());
+            let mut friends = self.stones[usize::from(spot.tile)][color] & neighbors(spot.mask());
             while friends != 0 {
                 let step = friends.trailing_zeros() as isize - isize::from(spot.bit);
                 let next = Point::unpack(stone.packed().wrapping_add_signed(if step % 8 == 0 {

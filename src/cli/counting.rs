@@ -22,16 +22,16 @@ pub struct Counting {
     #[arg(long, value_name = "POINTS", value_delimiter = ',')]
     dead: Option<Vec<String>>,
     /// Find the dead stones even where TB and TW mark them
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     ignore_marks: bool,
     /// Whether to play the remaining neutral and forced moves first
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     finish: Finish,
     /// Also count games that ended by resignation, time or forfeit
     #[arg(long)]
     estimate: bool,
     /// Take the dead stones from this GTP engine, as in 'gnugo --mode gtp'
-    #[arg(long, value_name = "COMMAND", conflicts_with = "dead")]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "dead", hide_short_help = true)]
     engine: Option<String>,
     /// Give the engine this long for a game
     #[arg(

@@ -38,7 +38,7 @@ Examples:
   sgfkit score game.sgf
   sgfkit render game.sgf --move 127";
 
-/// Validate, score, compare and draw Go game records
+/// Validate, count, repair, convert, search and draw Go game records
 #[derive(Parser)]
 #[command(name = "sgfkit", version, after_help = AFTER_HELP, max_term_width = 100)]
 struct Cli {
@@ -50,9 +50,11 @@ struct Cli {
 
 /// The whole of the `sgfkit` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command()
+        .mut_subcommands(|command| command.after_help("--help has more options, and examples."))
+        .get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let status = cli.command.run(&cli.global).unwrap_or_else(|error| {
+    let status = cli.command.run(&cli.global, Cli::command).unwrap_or_else(|error| {
         let message = format!("{error:#}");
         let message: Vec<_> = message.lines().map(|line| text::printable(line)).collect();
         // With standard error closed there is nobody left to tell.

@@ -13,7 +13,7 @@ pub struct Moment {
     #[arg(long = "move", value_name = "N")]
     pub move_number: Option<u32>,
     /// Follow this line, numbered as in findings; 0 is the main line
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, hide_short_help = true)]
     pub variation: u32,
 }
 

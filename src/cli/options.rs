@@ -20,13 +20,19 @@ use crate::rules::{JAPANESE, Points, Rules};
 #[command(next_help_heading = "General")]
 pub struct Global {
     /// Use this many threads [default: one for each core]
-    #[arg(short, long, global = true, value_name = "N")]
+    #[arg(short, long, global = true, value_name = "N", hide_short_help = true)]
     jobs: Option<NonZeroUsize>,
     /// Print no progress bar and no closing summary
-    #[arg(short, long, global = true)]
+    #[arg(short, long, global = true, hide_short_help = true)]
     pub quiet: bool,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_short_help = true
+    )]
     color: ColorChoice,
 }
 
@@ -48,13 +54,13 @@ pub struct Inputs {
     #[arg(value_name = "PATH", help_heading = None)]
     paths: Vec<PathBuf>,
     /// Also read the paths listed in FILE, one a line; - is standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     files_from: Option<PathBuf>,
     /// Paths in lists, read or written, end with NUL
-    #[arg(short = '0', long)]
+    #[arg(short = '0', long, hide_short_help = true)]
     pub null: bool,
     /// Read text in this charset, whatever the record says
-    #[arg(long, value_name = "CHARSET", value_parser = encoding)]
+    #[arg(long, value_name = "CHARSET", value_parser = encoding, hide_short_help = true)]
     pub encoding: Option<&'static Encoding>,
     #[command(flatten)]
     pub selection: Selection,
@@ -129,8 +135,8 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Report {
-    /// The form of the report
-    #[arg(long, default_value = "text", help_heading = "Output")]
+    /// The form of the report: text, jsonl, csv or tsv
+    #[arg(long, default_value = "text", hide_possible_values = true, help_heading = "Output")]
     pub format: Format,
 }
 
@@ -148,13 +154,13 @@ pub struct RuleChoice {
 #[command(next_help_heading = "Rules")]
 pub struct RuleDefaults {
     /// The rule set of records that name none [default: by their komi]
-    #[arg(long, value_name = "RULES", value_parser = rule_set)]
+    #[arg(long, value_name = "RULES", value_parser = rule_set, hide_short_help = true)]
     default_rules: Option<Rules>,
     /// The komi of records that state none: points, or `rules`
-    #[arg(long, value_name = "KOMI", value_parser = komi, allow_negative_numbers = true)]
+    #[arg(long, value_name = "KOMI", value_parser = komi, allow_negative_numbers = true, hide_short_help = true)]
     default_komi: Option<KomiChoice>,
     /// Change one field of the rule set, as in ko=positional; `sgfkit rules` lists them
-    #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = rule_change)]
+    #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = rule_change, hide_short_help = true)]
     changes: Vec<String>,
 }
 

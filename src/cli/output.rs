@@ -17,7 +17,7 @@ pub struct OneFile {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Replace files that exist
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     force: bool,
 }
 

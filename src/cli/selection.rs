@@ -14,14 +14,14 @@ use crate::rules::Referee;
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Selection {
-    /// Take only the games that meet this condition, as in 'moves >= 100 and legal'
+    /// Take only some games, as in 'moves >= 100 and legal'
     #[arg(long = "where", value_name = "EXPR", value_parser = Filter::parse)]
     filters: Vec<Filter>,
     /// Say on standard error why each game that fails --where was left out
     #[arg(long, requires = "filters", hide_short_help = true)]
     left_out: bool,
     /// Take only these games of each file, as in 3 or 1,5-9
-    #[arg(long = "game", value_name = "N", value_delimiter = ',', value_parser = numbers)]
+    #[arg(long = "game", value_name = "N", value_delimiter = ',', value_parser = numbers, hide_short_help = true)]
     games: Vec<RangeInclusive<u64>>,
     /// Take only the Kth of N parts of the input, from 1
     #[arg(long, value_name = "K/N", value_parser = shard, hide_short_help = true)]

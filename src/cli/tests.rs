@@ -18,6 +18,56 @@ fn assert_current(name: &str, wanted: &str) {
     assert!(found == wanted, "{name} is stale; run SGFKIT_BLESS=1 cargo test");
 }
 
+const DATE: &str = "2026-12-25";
+
+fn roff(text: &str) -> String {
+    let line = |line: &str| {
+        format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq"))
+    };
+    text.lines().map(|text| if text.is_empty() { ".PP\n".to_owned() } else { line(text) }).collect()
+}
+
+fn manual_page(command: &clap::Command) -> std::io::Result<(String, String)> {
+    let title = command.get_display_name().unwrap_or(command.get_name()).to_uppercase();
+    let manual = clap_mangen::Man::new(command.clone())
+        .title(title)
+        .date(DATE)
+        .source("sgfkit")
+        .manual("sgfkit manual");
+    let mut bytes = Vec::new();
+    manual.render_title(&mut bytes)?;
+    manual.render_name_section(&mut bytes)?;
+    manual.render_synopsis_section(&mut bytes)?;
+    manual.render_description_section(&mut bytes)?;
+    let after = command
+        .get_after_long_help()
+        .or(command.get_after_help())
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let (notes, examples) = after.split_once("Examples:\n").unwrap_or((&after, ""));
+    if !notes.trim().is_empty() && !notes.starts_with("Exit status") {
+        bytes.extend(format!(".PP\n{}", roff(notes.trim())).bytes());
+    }
+    manual.render_options_section(&mut bytes)?;
+    if command.has_subcommands() {
+        manual.render_subcommands_section(&mut bytes)?;
+    }
+    let statuses =
+        super::AFTER_HELP.lines().skip(1).take(3).filter_map(|line| line.trim().split_once("  "));
+    let mut page = String::from_utf8_lossy(&bytes).into_owned() + ".SH EXIT STATUS\n";
+    page.extend(statuses.map(|(status, meaning)| format!(".TP\n{status}\n{}", roff(meaning))));
+    page.extend(
+        (!examples.is_empty()).then(|| format!(".SH EXAMPLES\n.nf\n{}.fi\n", roff(examples))),
+    );
+    page += ".SH SEE ALSO\n.BR sgfkit (1),\n.BR sgfkit\\-rules (5)\n";
+    let tidy: String = page
+        .replace(".br\n\n.br\n", ".sp\n")
+        .lines()
+        .map(|line| line.trim_end().to_owned() + "\n")
+        .collect();
+    Ok((manual.get_filename(), tidy))
+}
+
 #[test]
 fn manual_pages_are_current() {
     let mut root = Cli::command().disable_help_subcommand(true);
@@ -25,13 +75,47 @@ fn manual_pages_are_current() {
     let commands =
         root.get_subcommands().flat_map(|command| command.get_subcommands().chain([command]));
     for command in commands.chain([&root]) {
-        let manual =
-            clap_mangen::Man::new(command.clone()).source("sgfkit").manual("sgfkit manual");
-        let mut page = Vec::new();
-        manual.render(&mut page).unwrap();
-        assert_current(
-            &format!("man/{}", manual.get_filename()),
-            &String::from_utf8(page).unwrap(),
+        let (name, page) = manual_page(command).unwrap();
+        assert_current(&format!("man/{name}"), &page);
+    }
+}
+
+#[test]
+fn the_manual_page_of_rule_files_is_current() {
+    let mut page = format!(
+        ".TH SGFKIT\\-RULES 5 {DATE} sgfkit \"sgfkit manual\"\n.SH NAME\nsgfkit\\-rules \\- the format of rule files\n.SH DESCRIPTION\n"
+    );
+    page += &roff(
+        "A rule file is TOML, and can stand wherever the name of a rule set can.\n\
+         It must have format = 1, and may have a name.\n\
+         With base, the name of a preset, it lists only the fields that differ;\nwithout, it lists them all.",
+    );
+    page += ".SH FIELDS\n";
+    for field in crate::rules::FIELDS {
+        page += &format!(
+            ".TP\n.B {}\n{}",
+            field.key.replace('-', "\\-"),
+            roff(&format!("{}.\nValues: {}.", field.meaning, (field.choices)()))
+        );
+    }
+    let example = "format = 1\nname = \"club\"\nbase = \"japanese\"\nko = \"positional\"\nkomi = 7";
+    assert_eq!(crate::rules::Rules::from_toml(example).unwrap().name(), "club");
+    page +=
+        &format!(".SH EXAMPLES\n.nf\n{}.fi\n.SH SEE ALSO\n.BR sgfkit\\-rules (1)\n", roff(example));
+    assert_current("man/sgfkit-rules.5", &page);
+}
+
+#[test]
+fn short_help_fits_a_screen_and_long_help_has_examples() {
+    let mut root = Cli::command().disable_help_subcommand(true).term_width(100);
+    root.build();
+    for command in root.get_subcommands_mut() {
+        let short = command.render_help().to_string();
+        assert!(short.lines().count() <= 32, "{short}");
+        assert!(
+            command.render_long_help().to_string().contains("Examples:\n  sgfkit "),
+            "{}",
+            command.get_name()
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, SHIFT_JIS};
 
-use super::{Flaws, PLAYERS, add_handicap, add_player, numbered_lines, point_at, square};
+use super::{Flaws, PLAYERS, Read, add_handicap, add_player, numbered_lines, point_at, square};
 use crate::board::Color;
 use crate::record::{DateReading, Outcome, Rank, WonBy};
 use crate::rules::Points;
@@ -124,7 +124,7 @@ impl<'a> Header<'a> {
     }
 }
 
-pub(super) fn read(text: &str, flaws: &mut Flaws) -> Result<Draft<'static>, String> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     let header = Header(
         text.split_once("\\GS")
             .ok_or("a GIB record has its moves after `\\GS`, and this has none")?

@@ -7,11 +7,12 @@ use std::io::{self, Write as _};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::Formatter;
+use serde_json::value::RawValue;
 
-use super::{Flaws, json_split, ogs};
+use super::{Flaws, ImportError, Read, json_split, ogs};
 use crate::safe_text::is_hazard;
 use crate::sgf::draft::Draft;
-use crate::sgf::{MAX_NODES, NodeId, Refusal, Tree, escape, unescaped_text};
+use crate::sgf::{MAX_NODES, NodeId, Tree, escape, unescaped_text};
 
 const VERSION: u64 = 1;
 
@@ -109,36 +110,54 @@ pub(crate) fn write(draft: &Draft<'_>, path: &str, game: u64, out: &mut Vec<u8>)
     close(out, b"]}\n");
 }
 
-pub(super) fn read(text: &str, _flaws: &mut Flaws) -> Result<Draft<'static>, String> {
+pub(super) fn read(text: &str, _flaws: &mut Flaws) -> Read<Draft<'static>> {
     let text = text
         .trim_matches(|character: char| u8::try_from(character).is_ok_and(json_split::is_filler));
-    // Each of these takes far more memory than its byte.
-    if text.bytes().filter(|byte| b"{[,".contains(byte)).count() > 4 * MAX_NODES {
-        return Err(Refusal::TooManyNodes.to_string());
-    }
-    let record: Value =
-        serde_json::from_str(text).map_err(|error| format!("the JSON is broken: {error}"))?;
-    match (&record["sgfkit"], record.get("gamedata").unwrap_or(&record)) {
-        (Value::Null, game) if game["moves"].is_array() && game.get("width").is_some() => {
-            ogs::read(game)
+    let members: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(broken)?;
+    match members.get("sgfkit").map(|version| version.get()) {
+        Some(version) if version == VERSION.to_string() => {
+            let nodes = members
+                .get("nodes")
+                .and_then(|nodes| serde_json::from_str::<Vec<&RawValue>>(nodes.get()).ok());
+            read_nodes(&nodes.unwrap_or_default())
         }
-        (Value::Null, _) => Err("this JSON is neither an sgfkit record nor an OGS game".to_owned()),
-        (version, _) if *version == VERSION => {
-            read_nodes(record["nodes"].as_array().map_or(&[], Vec::as_slice))
-        }
-        (version, _) => Err(format!(
-            "the record is of version {:.20}, and this sgfkit reads only {VERSION}",
-            version.to_string()
-        )),
+        Some(version) => Err(format!(
+            "the record is of version {version:.20}, and this sgfkit reads only {VERSION}"
+        )
+        .into()),
+        None => match parse(members.get("gamedata").map_or(text, |game| game.get()))? {
+            game if game["moves"].is_array() && game.get("width").is_some() => {
+                Ok(ogs::read(&game)?)
+            }
+            _ => Err("this JSON is neither an sgfkit record nor an OGS game".into()),
+        },
     }
 }
 
-fn read_nodes(nodes: &[Value]) -> Result<Draft<'static>, String> {
+fn broken(error: serde_json::Error) -> String {
+    format!("the JSON is broken: {error}")
+}
+
+/// A parsed value takes far more memory than its text, so a record is parsed a node at a time.
+fn parse(text: &str) -> Read<Value> {
+    if text.len() > MAX_NODES
+        && text.bytes().filter(|byte| b"{[".contains(byte)).count() > MAX_NODES
+    {
+        return Err(ImportError::TooLarge);
+    }
+    Ok(serde_json::from_str(text).map_err(broken)?)
+}
+
+fn read_nodes(nodes: &[&RawValue]) -> Read<Draft<'static>> {
     if nodes.is_empty() {
-        return Err("`nodes` must be a list of one node or more".to_owned());
+        return Err("`nodes` must be a list of one node or more".into());
+    }
+    if nodes.len() > MAX_NODES {
+        return Err(ImportError::TooLarge);
     }
     let mut draft = Draft::default();
     for (index, node) in (0_u32..).zip(nodes) {
+        let node = parse(node.get())?;
         let wrong = |what: &str| format!("node {index} {what}");
         let parent = match node.get("parent").filter(|parent| !parent.is_null()) {
             Some(parent) => parent

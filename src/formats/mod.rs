@@ -25,7 +25,7 @@ use crate::record::Rank;
 use crate::rules::setup::{Layout, handicap_points};
 use crate::sgf::draft::Draft;
 use crate::sgf::stream::Cutter;
-use crate::sgf::{Evidence, MAX_NODES, Refusal, Tree, decode_file, write};
+use crate::sgf::{Evidence, MAX_NODES, Tree, decode_file, write};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -46,6 +46,19 @@ pub(crate) struct Import {
     /// In the order of their lines.
     pub flaws: Vec<Flaw>,
 }
+
+pub(crate) enum ImportError {
+    TooLarge,
+    NoGame(String),
+}
+
+impl<T: Into<String>> From<T> for ImportError {
+    fn from(reason: T) -> ImportError {
+        ImportError::NoGame(reason.into())
+    }
+}
+
+type Read<T> = Result<T, ImportError>;
 
 pub(crate) struct Flaw {
     pub line: u32,
@@ -124,14 +137,10 @@ impl Form {
         }
     }
 
-    /// `None` for SGF. An error says why there is no game.
-    pub fn import(
-        self,
-        bytes: &[u8],
-        given: Option<&'static Encoding>,
-    ) -> Option<Result<Import, String>> {
-        type Read = fn(&str, &mut Flaws) -> Result<Draft<'static>, String>;
-        let (read, given, hint): (Read, _, _) = match self {
+    /// `None` for SGF.
+    pub fn import(self, bytes: &[u8], given: Option<&'static Encoding>) -> Option<Read<Import>> {
+        type Reader = fn(&str, &mut Flaws) -> Read<Draft<'static>>;
+        let (read, given, hint): (Reader, _, _) = match self {
             Form::Sgf => return None,
             Form::Gib => (gib::read, given, gib::charset(bytes)),
             Form::Ngf => (ngf::read, given, None),
@@ -147,14 +156,14 @@ impl Form {
             flaws.0.sort_by_key(|flaw| flaw.line);
             Import { sgf, encoding, is_guess: evidence == Evidence::Guessed, flaws: flaws.0 }
         });
-        Some(import.map_err(|reason| format!("no game: {reason}")))
+        Some(import)
     }
 }
 
 /// Trimmed lines with their numbers, or a refusal if there are more than a game can have.
-fn numbered_lines(text: &str) -> Result<impl Iterator<Item = (u32, &str)> + Clone, String> {
+fn numbered_lines(text: &str) -> Read<impl Iterator<Item = (u32, &str)> + Clone> {
     if memchr::memchr_iter(b'\n', text.as_bytes()).count() > MAX_NODES {
-        return Err(Refusal::TooManyNodes.to_string());
+        return Err(ImportError::TooLarge);
     }
     let separator = if text.contains('\n') { '\n' } else { '\r' };
     Ok((1..).zip(text.split(separator).take(MAX_NODES + 1).map(str::trim)))

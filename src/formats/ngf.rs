@@ -1,6 +1,6 @@
 //! NGF, of WBaduk and Cyberoro.
 
-use super::{Flaws, PLAYERS, add_handicap, add_player, numbered_lines, point_at, square};
+use super::{Flaws, PLAYERS, Read, add_handicap, add_player, numbered_lines, point_at, square};
 use crate::board::Color;
 use crate::record::{DateReading, Outcome, Rank};
 use crate::rules::Points;
@@ -83,7 +83,7 @@ impl<'a> Header<'a> {
     }
 }
 
-pub(super) fn read(text: &str, flaws: &mut Flaws) -> Result<Draft<'static>, String> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     let lines = numbered_lines(text)?;
     let head: Vec<&str> = lines
         .clone()

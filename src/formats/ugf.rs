@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use encoding_rs::{Encoding, SHIFT_JIS};
 
-use super::{Flaws, PLAYERS, add_player, numbered_lines, point_at, square};
+use super::{Flaws, PLAYERS, Read, add_player, numbered_lines, point_at, square};
 use crate::board::{ByColor, Color, Point, Size};
 use crate::record::{DateReading, Outcome, WonBy};
 use crate::rules::{self, Points};
@@ -118,14 +118,14 @@ struct Reader<'f> {
     comments: BTreeMap<NodeId, String>,
 }
 
-pub(super) fn read(text: &str, flaws: &mut Flaws) -> Result<Draft<'static>, String> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     let lines: Vec<_> = numbered_lines(text)?.collect();
     let header = Header(section(&lines, "[Header]"));
     if header.0.is_empty() {
-        return Err("a UGF record starts with `[Header]`, and this has none".to_owned());
+        return Err("a UGF record starts with `[Header]`, and this has none".into());
     }
     if !matches!(header.field("Crypt", 1), "" | "PLAIN_UGF_FILE") {
-        return Err("this UGF record is encrypted".to_owned());
+        return Err("this UGF record is encrypted".into());
     }
     let size = square(Some(header.value("Size")))?;
     let counts_from_bottom = header.value("CoordinateType") == "IGS";

@@ -237,9 +237,12 @@ impl Referee {
         first: Color,
         items: &[T],
         point_of: impl Fn(&T, Color) -> Option<Point>,
-        mut stamp: u32,
+        stamp: u32,
     ) -> bool {
-        let (mut items, mut moves, mut may_repeat) = (items.iter(), self.moves, false);
+        let (mut items, mut may_repeat, start) =
+            (items.iter(), false, self.history.turns.len() as u32);
+        // Both count up with the turns, which spares two registers.
+        let (stamp, moves) = (stamp.wrapping_sub(start), (self.moves + 1).wrapping_sub(start));
         let (first_change, history) = (self.changes.len() as u32, &mut self.history);
         self.board.play_quiet_moves(
             first,
@@ -247,7 +250,8 @@ impl Referee {
             |color| point_of(items.next()?, color),
             #[inline(always)]
             |color, point, hash| {
-                moves += 1;
+                let turn = history.turns.len() as u32;
+                let (stamp, moves) = (stamp.wrapping_add(turn), moves.wrapping_add(turn));
                 may_repeat = history.push(Turn {
                     hash,
                     stamp,
@@ -257,11 +261,11 @@ impl Referee {
                     color,
                     deed: Deed::Stone,
                 });
-                stamp += 1;
+
                 !may_repeat
             },
         );
-        self.moves = moves;
+        self.moves += self.history.turns.len() as u32 - start;
         may_repeat
     }
 

@@ -13,11 +13,16 @@ const TRUSTED: f32 = 0.86;
 /// Other answers are named from this chance on; failing any, from the next.
 const WORTH_NAMING: [f32; 2] = [0.1, 0.02];
 
+/// How far a count can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Confidence {
+#[non_exhaustive]
+pub enum Confidence {
+    /// No group, ko or defensive move is in question.
     Settled,
+    /// Something is at stake that could change the margin.
     Doubtful,
+    /// The board is still open, and the count is an estimate.
     Unfinished,
 }
 

@@ -11,7 +11,8 @@ pub(crate) mod ledger;
 pub(crate) mod legality;
 mod scored;
 
-pub(crate) use doubt::{Confidence, Doubt};
+pub use doubt::Confidence;
+pub(crate) use doubt::Doubt;
 pub(crate) use engine::EngineCommand;
 pub(crate) use judge::{DeadFrom, Finish, Judgment, Options, Scorer, count_as_it_stands, scene};
 pub(crate) use scored::Scored;

@@ -42,7 +42,9 @@ impl Id {
 
 /// A name in the spelling of FF[4].
 pub(super) fn capitals(name: &[u8]) -> String {
-    let has_capital = name.iter().any(u8::is_ascii_uppercase);
+    // What is left must still start with a letter.
+    let has_capital =
+        name.iter().find(|letter| !letter.is_ascii_lowercase()).is_some_and(u8::is_ascii_uppercase);
     let kept = name.iter().filter(|letter| !(has_capital && letter.is_ascii_lowercase()));
     kept.map(|letter| char::from(letter.to_ascii_uppercase())).collect()
 }

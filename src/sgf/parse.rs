@@ -44,7 +44,7 @@ impl Outline {
         if source.len() > MAX_GAME_BYTES {
             return Err(Refusal::TooManyBytes);
         }
-        self.nodes.clear();
+        self.nodes.count = 0;
         self.values.clear();
         self.detailed.clear();
         self.ids = Default::default();
@@ -120,18 +120,20 @@ impl<'a> Builder<'a> {
         if tokens::plain_move(input).is_err() {
             return input;
         }
-        let (offset, first_value) = (self.offset(input), self.outline.values.len() as u32);
-        let nodes = &mut self.outline.nodes;
-        let first = nodes.len();
-        // In stretches, so that the limit on nodes is soon noticed.
-        let length = append_plain_moves(
-            &input[..input.len().min(1 << 20)],
-            offset as u32,
+        let first_value = self.outline.values.len() as u32;
+        let first = Node {
+            start: self.offset(input) as u32,
+            parent: (self.outline.nodes.len() as NodeId).wrapping_sub(1),
             first_value,
-            nodes,
-        );
-        nodes[first].parent = self.tip;
-        (self.tip, self.in_node) = (nodes.len() as NodeId - 1, true);
+            played: 0,
+        };
+        // In stretches, so that the limit on nodes is soon noticed.
+        let stretch = &input[..input.len().min(1 << 16)];
+        let spare = self.outline.nodes.spare(stretch.len() / 6 + 1);
+        let (count, length) = read_plain_moves(stretch, first, spare);
+        spare[0].parent = self.tip;
+        self.outline.nodes.count += count;
+        (self.tip, self.in_node) = (self.outline.nodes.len() as NodeId - 1, true);
         skip_space(&input[length..])
     }
 
@@ -282,30 +284,23 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The hot loop. Returns the length of the moves.
+/// The hot loop. Returns the number of the moves and the length of their text.
 #[inline(never)]
-fn append_plain_moves(
-    text: &[u8],
-    offset: u32,
-    first_value: u32,
-    outline_nodes: &mut Vec<Node>,
-) -> usize {
-    // Moved out, so that its length can stay in a register.
-    let mut nodes = std::mem::take(outline_nodes);
-    let (mut input, end) = (text, offset + text.len() as u32);
-    loop {
-        while let Ok((rest, played)) = tokens::plain_move(input) {
-            let parent = (nodes.len() as NodeId).wrapping_sub(1);
-            nodes.push(Node { start: end - input.len() as u32, parent, first_value, played });
-            input = rest;
-        }
-        match input {
-            [b'\n' | b'\r' | b' ', rest @ ..] => input = rest,
-            _ => break,
-        }
+fn read_plain_moves(text: &[u8], first: Node, nodes: &mut [Node]) -> (usize, usize) {
+    let (mut input, mut parent) = (text, first.parent);
+    let end = first.start + text.len() as u32;
+    'nodes: for node in nodes {
+        let (rest, played) = loop {
+            match (tokens::plain_move(input), input) {
+                (Ok(read), _) => break read,
+                (_, [b'\n' | b'\r' | b' ', rest @ ..]) => input = rest,
+                _ => break 'nodes,
+            }
+        };
+        *node = Node { start: end - input.len() as u32, parent, played, ..first };
+        (input, parent) = (rest, parent.wrapping_add(1));
     }
-    *outline_nodes = nodes;
-    text.len() - input.len()
+    (parent.wrapping_sub(first.parent) as usize, text.len() - input.len())
 }
 
 /// White space, with what editors and joined files leave: byte order marks, no-break spaces and

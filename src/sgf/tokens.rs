@@ -63,12 +63,14 @@ pub(super) fn property_start(input: &[u8]) -> Parsed<'_, &[u8]> {
 pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, u32> {
     const FRAME: u64 = u64::from_le_bytes(*b"\xFF\0\xFF\0\0\xFF\0\0");
     const MARKS: u64 = u64::from_le_bytes(*b";\0[\0\0]\0\0");
-    if let Some(word) = input.first_chunk::<8>() {
+    if let Some(word) = input.first_chunk::<8>()
+        && u64::from_le_bytes(*word) & FRAME == MARKS
+    {
         let [colors, columns, rows] = &MOVE_PARTS;
         let played = colors[usize::from(word[1])]
             | columns[usize::from(word[3])]
             | rows[usize::from(word[4])];
-        if u64::from_le_bytes(*word) & FRAME == MARKS && played != u32::MAX {
+        if played != u32::MAX {
             return Ok((&input[6..], played));
         }
     }

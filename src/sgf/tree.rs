@@ -30,7 +30,7 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
     pub(super) start: u32,
     /// The root is its own parent.
@@ -71,6 +71,40 @@ impl Node {
     }
 }
 
+/// A list whose spare room stays initialised, so that the parser can fill it without a check for
+/// each node.
+#[derive(Default)]
+pub(super) struct Nodes {
+    room: Vec<Node>,
+    pub count: usize,
+}
+
+impl Nodes {
+    pub fn spare(&mut self, wanted: usize) -> &mut [Node] {
+        if self.room.len() < self.count + wanted {
+            self.room.resize(self.count + wanted, Node::default());
+        }
+        &mut self.room[self.count..]
+    }
+
+    pub fn push(&mut self, node: Node) {
+        self.spare(1)[0] = node;
+        self.count += 1;
+    }
+
+    pub fn last_mut(&mut self) -> Option<&mut Node> {
+        self.room[..self.count].last_mut()
+    }
+}
+
+impl std::ops::Deref for Nodes {
+    type Target = [Node];
+
+    fn deref(&self) -> &[Node] {
+        &self.room[..self.count]
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Value {
     pub id: Id,
@@ -83,7 +117,7 @@ pub(super) struct Value {
 /// The parsed shape of a game, apart from its text. Reusing one saves allocations.
 #[derive(Default)]
 pub(crate) struct Outline {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Nodes,
     pub(super) values: Vec<Value>,
     pub(super) detailed: Vec<NodeId>,
     pub(super) main_line_len: u32,

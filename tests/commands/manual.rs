@@ -94,3 +94,10 @@ fn the_recipe_for_shards() {
         sorted(scratch.run(&["score", "games/", "--format", "jsonl"]).out)
     );
 }
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(run(&["completions", shell]).out.contains("per-figure"), "{shell}");
+    }
+}

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod compare;
+mod completions;
 mod convert;
 mod dedupe;
 mod diff;
@@ -54,10 +55,12 @@ pub(super) enum Command {
     New(new::Args),
     /// Explain a finding, or list them all
     Explain(explain::Args),
+    /// Print the completions for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
-    pub fn run(self, global: &Global) -> Result<Status> {
+    pub fn run(self, global: &Global, definition: fn() -> clap::Command) -> Result<Status> {
         match self {
             Command::Validate(args) => validate::run(&args, global),
             Command::Score(args) => score::run(&args, global),
@@ -68,6 +71,7 @@ impl Command {
             Command::Find(args) => find::run(&args, global),
             Command::Dedupe(args) => dedupe::run(&args, global),
             Command::Compare(args) => compare::run(&args, global),
+            Command::Completions(args) => completions::run(&args, definition()),
             Command::Rules(args) => rules::run(&args),
             Command::New(args) => new::run(&args),
             Command::Info(args) => info::run(&args, global),

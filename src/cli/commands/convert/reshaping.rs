@@ -16,7 +16,7 @@ pub struct Reshaping {
     #[arg(long, conflicts_with = "variation")]
     main_line: bool,
     /// Keep only this line, numbered as in findings
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     variation: Option<u32>,
     /// Stop after this move
     #[arg(long = "move", value_name = "N")]
@@ -25,10 +25,10 @@ pub struct Reshaping {
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = stripped)]
     strip: Vec<Names>,
     /// Give a property this value, as in KM=6.5
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting, hide_short_help = true)]
     set: Vec<(String, String)>,
     /// Turn the board clockwise
-    #[arg(long, value_name = "DEGREES")]
+    #[arg(long, value_name = "DEGREES", hide_short_help = true)]
     rotate: Option<Rotation>,
     /// Flip the board, after any turn
     #[arg(long, value_name = "HOW", hide_short_help = true)]

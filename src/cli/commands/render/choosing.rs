@@ -26,20 +26,20 @@ pub struct Choice {
     /// A numbered figure of these moves: 1-50, 101-, or all
     #[arg(long, value_name = "A-B", value_parser = range, conflicts_with = "move_number")]
     moves: Option<RangeInclusive<u32>>,
-    /// Successive figures of N moves, also cut where the record has FG [default for html: 50]
+    /// Successive figures of N moves [default for html: 50]
     #[arg(long, value_name = "N", conflicts_with = "move_number")]
     per_figure: Option<std::num::NonZeroUsize>,
     /// Add a diagram for every variation
-    #[arg(long, conflicts_with_all = ["move_number", "variation"])]
+    #[arg(long, conflicts_with_all = ["move_number", "variation"], hide_short_help = true)]
     all_variations: bool,
-    /// Draw only a part: A1:K10, top-left, bottom, auto or all [default: VW, or auto for a problem]
+    /// Draw only a part: A1:K10, top-left, bottom, auto or all
     #[arg(long, value_parser = options::region)]
     region: Option<Region>,
     /// Mark what the analysis finds
     #[arg(long, conflicts_with_all = ["moves", "per_figure", "all_variations"])]
     overlay: Option<Overlay>,
     /// Print the comments [default for html]
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     comments: bool,
     /// Leave out the record's labels, marks, arrows and dimming
     #[arg(long, hide_short_help = true)]

@@ -29,13 +29,13 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     /// Show how each total is made up [default for a single game]
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
     breakdown: bool,
     /// Show the counted board
     #[arg(long, help_heading = "Output")]
     board: bool,
     /// Write the records instead, with the added moves and TB and TW
-    #[arg(long, value_name = "FORM", help_heading = "Output", conflicts_with_all = ["format", "check", "board", "breakdown"])]
+    #[arg(long, value_name = "FORM", help_heading = "Output", conflicts_with_all = ["format", "check", "board", "breakdown"], hide_short_help = true)]
     to: Option<Form>,
     #[command(flatten)]
     report: Report,

@@ -28,7 +28,7 @@ Examples:
   sgfkit validate games/ --rules tromp-taylor --main-line --list good -0 | xargs -0 cp -t clean/")]
 pub struct Args {
     /// Check only the main line, not the variations
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     main_line: bool,
     /// Also count each game, and compare the count with RE
     #[arg(long)]
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "CODE", value_parser = code, value_delimiter = ',')]
     allow: Vec<Code>,
     /// Make findings with these codes errors
-    #[arg(long, value_name = "CODE", value_parser = code, value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_parser = code, value_delimiter = ',', hide_short_help = true)]
     deny: Vec<Code>,
     /// Also show the quirks: notes that are ordinary in real archives
     #[arg(long, help_heading = "Output")]
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "WHICH", help_heading = "Output", conflicts_with = "format")]
     list: Option<Listing>,
     /// One line a finding, or source line and board too [default: full on a terminal]
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
     style: Option<Style>,
     #[command(flatten)]
     report: Report,
