@@ -14,7 +14,7 @@ use crate::safe_text::is_hazard;
 use crate::sgf::draft::Draft;
 use crate::sgf::{MAX_NODES, NodeId, Tree, escape, unescaped_text};
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 /// JSON may carry C1 controls bare, but terminals act on them.
 struct TerminalSafe;
@@ -115,7 +115,7 @@ pub(super) fn read(text: &str, _flaws: &mut Flaws) -> Read<Draft<'static>> {
         .trim_matches(|character: char| u8::try_from(character).is_ok_and(json_split::is_filler));
     let members: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(broken)?;
     match members.get("sgfkit").map(|version| version.get()) {
-        Some(version) if version == VERSION.to_string() => {
+        Some(version) if version.parse() == Ok(f64::from(VERSION)) => {
             let nodes = members
                 .get("nodes")
                 .and_then(|nodes| serde_json::from_str::<Vec<&RawValue>>(nodes.get()).ok());

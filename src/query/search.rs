@@ -32,8 +32,7 @@ struct Variant {
 
 pub(crate) struct Search {
     variants: Vec<Variant>,
-    /// For a whole board, its number of stones.
-    stones: Option<u16>,
+    is_whole_board: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +101,63 @@ impl Variant {
     }
 }
 
+impl Hit {
+    fn new(number: u32, variants: &[Variant], variant: usize, corner: Point) -> Hit {
+        let (symmetry, swaps) = variants[variant].changes[0];
+        Hit { number, symmetry, swaps, corner, next: None, variant }
+    }
+
+    /// `None` is a pass.
+    fn answer(&mut self, variants: &[Variant], color: Color, point: Option<Point>) {
+        let variant = &variants[self.variant];
+        let own = variant.pattern.cells.size();
+        let inside = |point: Point| {
+            Some(Point::new(
+                point.x().checked_sub(self.corner.x())?,
+                point.y().checked_sub(self.corner.y())?,
+            ))
+        };
+        let spot = |symmetry: Symmetry| match point
+            .map(|point| inside(point).filter(|&at| own.contains(at)))
+        {
+            Some(Some(at)) => Spot::At(symmetry.inverse().apply(own, at)),
+            Some(None) => Spot::Elsewhere,
+            None => Spot::Pass,
+        };
+        // Answers that a symmetric pattern cannot tell apart are counted as one.
+        let alike = variant
+            .changes
+            .iter()
+            .filter(|change| change.1 == self.swaps)
+            .map(|change| spot(change.0));
+        self.next =
+            alike.min().map(|spot| (if self.swaps { color.opponent() } else { color }, spot));
+    }
+}
+
 impl Search {
+    fn boards(&self, record: &Record<'_>, referee: &mut Referee) -> Vec<Hit> {
+        replay::play_main_line(record, &JAPANESE, referee);
+        let sieve = self.variants.iter().fold([false; 1 << 10], |mut sieve, variant| {
+            sieve[(variant.hash >> 54) as usize] = true;
+            sieve
+        });
+        let hits = referee
+            .positions()
+            .filter(|position| sieve[(position.1 >> 54) as usize])
+            .filter_map(|(number, hash, next)| {
+                let variant = self.variants.iter().position(|variant| {
+                    variant.hash == hash && variant.pattern.cells.size() == record.size
+                })?;
+                let mut hit = Hit::new(number, &self.variants, variant, Point::new(0, 0));
+                next()
+                    .into_iter()
+                    .for_each(|(color, point)| hit.answer(&self.variants, color, point));
+                Some(hit)
+            });
+        hits.take(MOST_HITS).collect()
+    }
+
     pub fn new(pattern: &Pattern, turns: bool, swaps: bool) -> Result<Search, &'static str> {
         let mut variants: Vec<Variant> = Vec::new();
         let changes = [false, true].into_iter().take(1 + usize::from(swaps)).flat_map(|swaps| {
@@ -115,16 +170,19 @@ impl Search {
                 None => variants.push(Variant::new(changed, change)),
             }
         }
-        let stones =
-            Color::BOTH.map(|color| variants[0].required[color].len()).iter().sum::<usize>() as u16;
-        if stones == 0 && !pattern.is_whole_board() {
+        if Color::BOTH.iter().all(|&color| variants[0].required[color].is_empty())
+            && !pattern.is_whole_board()
+        {
             return Err("a pattern needs at least one stone");
         }
-        Ok(Search { variants, stones: pattern.is_whole_board().then_some(stones) })
+        Ok(Search { variants, is_whole_board: pattern.is_whole_board() })
     }
 
     /// A pattern that stays on the board is found once, when it appears.
     pub fn hits(&self, record: &Record<'_>, referee: &mut Referee) -> Vec<Hit> {
+        if self.is_whole_board {
+            return self.boards(record, referee);
+        }
         let mut watch = Watch {
             search: self,
             size: record.size,
@@ -133,11 +191,7 @@ impl Search {
             answered: 0,
             has_started: false,
         };
-        if self.stones.is_some()
-            && !self.variants.iter().any(|variant| variant.pattern.cells.size() == record.size)
-        {
-            return Vec::new();
-        }
+
         let _ = replay::play(record, &JAPANESE, referee, record.tree.main_line(), &mut watch);
         if !watch.has_started {
             watch.look_everywhere(0, &referee.board().position());
@@ -158,16 +212,8 @@ struct Watch<'w> {
 
 impl Watch<'_> {
     fn found(&mut self, number: u32, variant: usize, (x, y): (u8, u8)) {
-        let (symmetry, swaps) = self.search.variants[variant].changes[0];
         if self.hits.len() < MOST_HITS {
-            self.hits.push(Hit {
-                number,
-                symmetry,
-                swaps,
-                corner: Point::new(x, y),
-                next: None,
-                variant,
-            });
+            self.hits.push(Hit::new(number, &self.search.variants, variant, Point::new(x, y)));
         }
     }
 
@@ -218,100 +264,47 @@ impl Watch<'_> {
         }
     }
 
-    #[cold]
-    fn answer(&mut self, step: &Step) {
-        for hit in &mut self.hits[self.answered..] {
-            let variant = &self.search.variants[hit.variant];
-            let own = variant.pattern.cells.size();
-            let inside = |point: Point| {
-                Some(Point::new(
-                    point.x().checked_sub(hit.corner.x())?,
-                    point.y().checked_sub(hit.corner.y())?,
-                ))
-            };
-            let spot = |symmetry: Symmetry| match step.action {
-                Action::Play(point) => inside(point)
-                    .filter(|&at| own.contains(at))
-                    .map_or(Spot::Elsewhere, |at| Spot::At(symmetry.inverse().apply(own, at))),
-                _ => Spot::Pass,
-            };
-            // Answers that a symmetric pattern cannot tell apart are counted as one.
-            let alike = variant
-                .changes
-                .iter()
-                .filter(|change| change.1 == hit.swaps)
-                .map(|change| spot(change.0));
-            hit.next = alike
-                .min()
-                .map(|spot| (if hit.swaps { step.color.opponent() } else { step.color }, spot));
+    /// After a capture or a move on a stone, anything may be new.
+    fn look_after_removal(&mut self, point: Point, referee: &Referee) {
+        let mut rows = self.rows;
+        for changed in referee.last_captures().chain([point]) {
+            for color in Color::BOTH {
+                let row = &mut rows[color][usize::from(changed.y())];
+                *row = *row & !(1 << changed.x())
+                    | u64::from(referee.board().get(changed) == Some(color)) << changed.x();
+            }
         }
-        self.answered = self.hits.len();
-    }
-
-    #[cold]
-    fn start(&mut self, referee: &Referee) {
-        let stones_before = || referee.board().stones() + referee.last_captures().count() as u16;
-        match self.search.stones {
-            Some(stones) if stones.abs_diff(stones_before()) > 1 => self.has_started = true,
-            _ => self.look_everywhere(0, &referee.position_before_last_turn()),
-        }
-    }
-
-    fn compare_boards(&mut self, referee: &Referee) {
-        let is_here = |variant: &Variant| {
-            variant.hash == referee.board().hash() && variant.pattern.cells.size() == self.size
-        };
-        if let Some(index) = self.search.variants.iter().position(is_here) {
-            self.found(referee.moves(), index, (0, 0));
-        }
+        self.look_for_new(referee.moves(), rows);
     }
 }
 
 impl Observer for Watch<'_> {
     fn after_setup(&mut self, _node: NodeId, referee: &Referee) {
-        match self.search.stones {
-            _ if !self.has_started => {}
-            Some(_) => self.compare_boards(referee),
-            None => self.look_everywhere(referee.moves(), &referee.board().position()),
+        if self.has_started {
+            self.look_everywhere(referee.moves(), &referee.board().position());
         }
     }
 
-    #[inline(always)]
     fn after_move(&mut self, step: &Step, referee: &Referee) -> ControlFlow<()> {
         if !self.has_started {
-            self.start(referee);
+            self.look_everywhere(0, &referee.position_before_last_turn());
         }
-        if self.answered < self.hits.len() {
-            self.answer(step);
+        let point = if let Action::Play(point) = step.action { Some(point) } else { None };
+        self.hits[self.answered..]
+            .iter_mut()
+            .for_each(|hit| hit.answer(&self.search.variants, step.color, point));
+        self.answered = self.hits.len();
+        if self.answered == MOST_HITS {
+            return ControlFlow::Break(());
         }
-        match (self.search.stones, step.action) {
-            (Some(stones), Action::Play(_)) if stones == referee.board().stones() => {
-                self.compare_boards(referee)
+        if let Some(point) = point.filter(|&point| self.size.contains(point)) {
+            let was_taken = Color::BOTH
+                .iter()
+                .any(|&color| self.rows[color][usize::from(point.y())] >> point.x() & 1 != 0);
+            match was_taken || referee.last_captures().next().is_some() {
+                true => self.look_after_removal(point, referee),
+                false => self.look_around(referee.moves(), step.color, point),
             }
-            (None, Action::Play(point)) if self.size.contains(point) => {
-                let bit = |point: Point| 1_u64 << point.x();
-                let is_taken =
-                    self.rows[step.color.opponent()][usize::from(point.y())] & bit(point) != 0
-                        || self.rows[step.color][usize::from(point.y())] & bit(point) != 0;
-                if !is_taken && referee.last_captures().next().is_none() {
-                    self.look_around(referee.moves(), step.color, point);
-                } else {
-                    let mut rows = self.rows;
-                    for changed in referee.last_captures().chain([point]) {
-                        for color in Color::BOTH {
-                            let row = &mut rows[color][usize::from(changed.y())];
-                            *row = *row & !bit(changed)
-                                | if referee.board().get(changed) == Some(color) {
-                                    bit(changed)
-                                } else {
-                                    0
-                                };
-                        }
-                    }
-                    self.look_for_new(referee.moves(), rows);
-                }
-            }
-            _ => {}
         }
         ControlFlow::Continue(())
     }

@@ -120,6 +120,22 @@ impl Referee {
         (turn.deed == Deed::Stone).then_some((turn.color, turn.point))
     }
 
+    /// Each new position from the first move's on: the moves that led to it, its hash, and the
+    /// move that followed. A point of `None` is a pass.
+    pub fn positions(
+        &self,
+    ) -> impl Iterator<Item = (u32, u64, impl FnOnce() -> Option<(Color, Option<Point>)>)> {
+        let turns = &self.history.turns;
+        let start = turns.partition_point(|turn| turn.moves == 0) - 1;
+        let is_new = move |&at: &usize| at == start || turns[at].hash != turns[at - 1].hash;
+        (start..turns.len()).filter(is_new).map(move |at| {
+            let next = move || turns[at + 1..].iter().find(|turn| turn.deed != Deed::Setup);
+            (turns[at].moves, turns[at].hash, move || {
+                next().map(|turn| (turn.color, (turn.deed == Deed::Stone).then_some(turn.point)))
+            })
+        })
+    }
+
     /// The stones that the last turn took off, a suicide's included.
     pub fn last_captures(&self) -> impl Iterator<Item = Point> + '_ {
         self.changes_since(1).iter().filter(|change| change.captured).map(|change| change.point)
