@@ -59,6 +59,13 @@ pub(crate) struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// Whether characters were replaced when the whole file was decoded.
+    pub fn lost_characters(&self) -> bool {
+        let was_decoded = self.packaging.transcoded.is_some()
+            || !matches!(self.packaging.form, Form::Sgf | Form::Json);
+        was_decoded && memchr::memmem::find(self.tree.source(), "\u{FFFD}".as_bytes()).is_some()
+    }
+
     pub fn source(&self) -> Source<'a> {
         let outer = self.packaging.transcoded.or(self.import.map(|import| import.encoding));
         Source {

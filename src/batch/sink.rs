@@ -15,6 +15,8 @@ const WAITING_BYTES: usize = 1 << 20;
 /// What one game adds to the output.
 pub(crate) struct Piece {
     pub source: PathBuf,
+    /// Its number there. A number that starts again is of another file with the same name.
+    pub game: Option<u64>,
     /// Goes after the file's name, where each game or part gets a file of its own.
     pub suffix: String,
     pub bytes: Vec<u8>,
@@ -31,7 +33,13 @@ pub(crate) enum State {
 
 impl Piece {
     pub fn new(place: Place<'_>, bytes: Vec<u8>) -> Piece {
-        Piece { source: place.path.to_owned(), suffix: String::new(), bytes, state: State::Changed }
+        Piece {
+            source: place.path.to_owned(),
+            game: place.game,
+            suffix: String::new(),
+            bytes,
+            state: State::Changed,
+        }
     }
 
     /// In a file of its own, numbered if its source holds several games.
@@ -66,6 +74,9 @@ struct Open {
     waiting: Vec<u8>,
     file: Option<AtomicFile>,
     state: State,
+    last_game: Option<u64>,
+    /// Whether a change waits that no error has been given for.
+    owes_change: bool,
 }
 
 pub(crate) struct Sink {
@@ -113,6 +124,8 @@ impl Sink {
                 waiting,
                 file: Some(file),
                 state: State::Unchanged,
+                last_game: None,
+                owes_change: false,
             });
         }
         Ok(sink)
@@ -126,10 +139,10 @@ impl Sink {
             return errors;
         }
         if !is_one_file
-            && self
-                .open
-                .as_ref()
-                .is_none_or(|open| (&open.source, &open.suffix) != (&piece.source, &piece.suffix))
+            && self.open.as_ref().is_none_or(|open| {
+                (&open.source, &open.suffix) != (&piece.source, &piece.suffix)
+                    || (piece.game.is_some() && piece.game <= open.last_game)
+            })
         {
             errors.extend(self.close().err());
             let (path, Piece { source, suffix, .. }) = (self.path_for(&piece), &piece);
@@ -140,6 +153,8 @@ impl Sink {
                 waiting: Vec::new(),
                 file: None,
                 state: State::Unchanged,
+                last_game: None,
+                owes_change: false,
             });
         }
         if let Some(mut open) = self.open.take() {
@@ -149,6 +164,8 @@ impl Sink {
             } else {
                 State::Unchanged
             });
+            open.last_game = piece.game.or(open.last_game);
+            open.owes_change |= !is_copy && piece.state == State::Changed;
             let is_source = is_one_file
                 && fs::canonicalize(&open.path).is_ok_and(|path| {
                     fs::canonicalize(&piece.source).is_ok_and(|source| source == path)
@@ -159,7 +176,7 @@ impl Sink {
                 self.write(&mut open, &piece.bytes)
             };
             if let Err(cause) = written {
-                (open.state, open.file) = (State::Missing, None);
+                (open.state, open.file, open.owes_change) = (State::Missing, None, false);
                 errors.push(WriteError { path: open.path.clone(), cause });
             }
             self.open = Some(open);
@@ -193,6 +210,13 @@ impl Sink {
 
     /// Completes the file in hand.
     pub fn close(&mut self) -> Result<(), WriteError> {
+        if let Some(open) =
+            self.open.take_if(|open| open.state == State::Missing && open.owes_change)
+        {
+            let cause =
+                io::Error::other("a part of it could not be carried over, so it is left as it was");
+            return Err(WriteError { path: open.path, cause });
+        }
         if let Some(Open { path, file: Some(file), state: State::Changed, .. }) = self.open.take() {
             file.finish().map_err(|cause| WriteError { path, cause })?;
             self.files_written += 1;

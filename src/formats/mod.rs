@@ -133,7 +133,15 @@ impl Form {
         match self {
             Form::Sgf => Cutter::SGF,
             Form::Json => json_split::CUTTER,
-            Form::Gib | Form::Ngf | Form::Ugf => Cutter::WHOLE_FILE,
+            Form::Gib => Cutter {
+                first_game: |text, complete| up_to_second(b"\\HS", text, complete),
+                ..Cutter::WHOLE_FILE
+            },
+            Form::Ugf => Cutter {
+                first_game: |text, complete| up_to_second(b"[Header]", text, complete),
+                ..Cutter::WHOLE_FILE
+            },
+            Form::Ngf => Cutter::WHOLE_FILE,
         }
     }
 
@@ -158,6 +166,13 @@ impl Form {
         });
         Some(import)
     }
+}
+
+/// For files that were joined, each of which starts with a line that is `opener`.
+fn up_to_second(opener: &[u8], text: &[u8], complete: bool) -> Option<usize> {
+    let mut starts = memchr::memmem::find_iter(text, opener)
+        .filter(|at| matches!(text.get(at + opener.len()), Some(b'\r' | b'\n')));
+    starts.nth(1).or(complete.then_some(text.len()))
 }
 
 /// Trimmed lines with their numbers, or a refusal if there are more than a game can have.

@@ -127,6 +127,13 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     add_handicap(&mut draft, size, handicap, 6, flaws);
     let mut last_line = 1;
     for (number, line) in lines.skip(head.len()).filter(|line| line.1.starts_with("PM")) {
+        if line.starts_with("PMAB") && draft.last_node() > 1 && draft.last_node() < 26 * 26 {
+            flaws.add(
+                number,
+                "a second game starts here, and is not read; NGF takes one game a file",
+            );
+            break;
+        }
         last_line = number;
         let read = match *line.as_bytes() {
             [_, _, _, _, color @ (b'B' | b'W'), x, y, ..] => {

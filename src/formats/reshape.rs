@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Loss, Losses};
-use crate::board::{Point, Symmetry};
+use crate::board::{Color, Point, Symmetry};
 use crate::record::{Basis, Dialect, Komi, Outcome, Preferences, Record};
 use crate::rules::Points;
 use crate::sgf::draft::{Draft, Item};
@@ -36,6 +36,14 @@ pub(crate) fn write_implied_stones(record: &Record<'_>, draft: &mut Draft<'_>) {
     if !record.implied_stones.is_empty() {
         draft.add_points(Tree::ROOT, "AB", record.implied_stones.iter().copied());
         draft.sort();
+    }
+}
+
+/// For a draft that is cut before its first move, which alone told whose turn it is.
+pub(crate) fn write_first_player(record: &Record<'_>, draft: &mut Draft<'_>) {
+    if record.opening().1 == Some(Color::White) && draft.items.iter().all(|item| item.name != "PL")
+    {
+        draft.set("PL", b"W".to_vec(), 1);
     }
 }
 

@@ -90,7 +90,14 @@ impl<'a> Header<'a> {
         for (name, value) in [
             ("RU", Some(rules::preset(rule).map_or(rule, |rules| rules.sgf_name()).to_owned())),
             ("KM", Points::parse(self.field("Hdcp", 1)).map(|komi| komi.to_string())),
-            ("HA", Some(self.field("Hdcp", 0).to_owned()).filter(|stones| stones != "0")),
+            (
+                "HA",
+                self.field("Hdcp", 0)
+                    .parse::<u32>()
+                    .ok()
+                    .filter(|&stones| stones > 0)
+                    .map(|stones| stones.to_string()),
+            ),
             ("RE", self.outcome().map(|outcome| outcome.to_string())),
             ("DT", DateReading::of(self.field("Date", 0)).first().map(|date| date.to_string())),
             (
@@ -138,6 +145,12 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     };
     header.describe(&mut reader.draft);
     reader.moves(section(&lines, "[Data]"));
+    if let Some(&(last, line)) =
+        section(&lines, "[Data]").last().filter(|last| last.0 as usize == lines.len())
+        && line.matches(',').count() == 2
+    {
+        reader.flaws.add(last, "the record ends inside this line; it may be cut short");
+    }
     let played = reader.draft.last_node();
     let nodes = reader.review(section(&lines, "[ReviewNode]"));
     reader.comments(section(&lines, "[ReviewComment]"), ".Comment,", |id| nodes.get(&id).copied());
@@ -170,7 +183,8 @@ impl Reader<'_> {
                 Some(b"MK") => Some(turn),
                 _ => None,
             };
-            let (&[x @ b'A'..=b'Z', y @ b'A'..=b'Z'], Some(color)) = (fields[0].as_bytes(), color)
+            let (&[x @ b'A'..=b'Z', y @ b'A'..=b'Z'], Some(color), 3..) =
+                (fields[0].as_bytes(), color, fields.len())
             else {
                 self.flaws.unreadable(number, line);
                 continue;

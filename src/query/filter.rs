@@ -45,6 +45,15 @@ pub(crate) enum Literal {
 }
 
 impl Literal {
+    pub(super) fn is_past(&self, other: &Literal) -> bool {
+        match (self, other) {
+            (Literal::Hundredths(this), Literal::Hundredths(other)) => this > other,
+            (Literal::Rank(this), Literal::Rank(other)) => this > other,
+            (Literal::Date(this), Literal::Date(other)) => this.year > other.year,
+            _ => false,
+        }
+    }
+
     /// How a value stands to this one, if that can be told.
     fn order_of(&self, value: &Value<'_>) -> Option<Ordering> {
         match (self, value) {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::facts::Value;
 use super::fields::{Column, Kind};
 use super::filter::{Filter, Literal, Order, Test};
-use crate::record::{DateReading, Rank};
+use crate::record::{DateReading, Outcome, Rank};
 use crate::safe_text::printable;
 
 const DEEPEST: usize = 50;
@@ -128,7 +128,7 @@ impl<'t> Parser<'t> {
             "" => return self.fail("expected a field, as in `moves >= 100`"),
             name => Column::all_named(name).or_else(|message| self.fail_at(start, message))?,
         };
-        let kind = columns[0].kind();
+        let column = &columns[0];
         let orders: [(&str, Order); 7] = [
             ("<=", Ordering::is_le),
             (">=", Ordering::is_ge),
@@ -142,11 +142,11 @@ impl<'t> Parser<'t> {
         let tests = if self.sign("~") || self.sign("!~") || self.sign("=~") {
             vec![self.pattern()?]
         } else if self.keyword("in") {
-            self.set(kind)?
+            self.set(column)?
         } else if is_denied && !self.rest.starts_with("!=") {
             return self.fail("expected `!=`, `!~` or `not in`");
         } else if let Some((_, order)) = orders.into_iter().find(|(sign, _)| self.sign(sign)) {
-            vec![Test::Within(vec![(self.literal(kind)?, order)])]
+            vec![Test::Within(vec![(self.literal(column)?, order)])]
         } else {
             vec![Test::Holds]
         };
@@ -155,12 +155,15 @@ impl<'t> Parser<'t> {
     }
 
     /// `1..5`, or `(a, b, 7..9)`.
-    fn set(&mut self, kind: Kind) -> Parsed<Vec<Test>> {
+    fn set(&mut self, column: &Column) -> Parsed<Vec<Test>> {
         let is_list = self.sign("(");
         let mut tests = Vec::new();
         loop {
-            let first = self.literal(kind)?;
-            let last = if self.sign("..") { self.literal(kind)? } else { first.clone() };
+            let (start, first) = (self.at(), self.literal(column)?);
+            let last = if self.sign("..") { self.literal(column)? } else { first.clone() };
+            if first.is_past(&last) {
+                return self.fail_at(start, "this range is empty; put its lower end first");
+            }
             tests.push(Test::Within(vec![(first, Ordering::is_ge), (last, Ordering::is_le)]));
             if !is_list || self.sign(")") {
                 return Ok(tests);
@@ -203,11 +206,25 @@ impl<'t> Parser<'t> {
             .or_else(|error| self.fail_at(start, format!("this is no regular expression: {error}")))
     }
 
-    fn literal(&mut self, kind: Kind) -> Parsed<Literal> {
+    fn literal(&mut self, column: &Column) -> Parsed<Literal> {
         let (start, is_quoted) = (self.at(), self.rest.starts_with(['"', '\'']));
         let text = self.words()?;
         let number = Value::Text(text.as_str().into()).hundredths().map(Literal::Hundredths);
-        let (literal, wanted) = match (kind, DateReading::of(&text)) {
+        let word = |words: &[&str]| {
+            Some(text.to_lowercase())
+                .filter(|word| words.contains(&word.as_str()))
+                .map(Literal::Text)
+        };
+        let (literal, wanted) = match (column.kind(), DateReading::of(&text)) {
+            _ if column.name() == "winner" => (word(&["b", "w", "draw"]), "B, W or draw"),
+            _ if column.name() == "ending" => (
+                word(&["count", "resignation", "time", "forfeit", "draw", "void"]),
+                "count, resignation, time, forfeit, draw or void",
+            ),
+            _ if column.name() == "result" => (
+                Outcome::read(&text).map(|result| Literal::Text(result.to_string().to_lowercase())),
+                "a result, such as B+R or W+2.5",
+            ),
             (Kind::Raw, _) if number.is_some() && !is_quoted => (number, ""),
             (Kind::Text | Kind::Raw, _) => (Some(Literal::Text(text.to_lowercase())), ""),
             (Kind::Number, _) => (number, "a number, such as 6.5"),

@@ -52,7 +52,7 @@ fn conditions() {
         "JD ~ koka",
         "not komi",
         "komi != 6.5",
-        "result = b+2",
+        "result = b+2.0",
         "margin = 2 or damaged and komi",
         "!(moves < 2 || size = 9)",
         "moves not in 3..9",
@@ -77,6 +77,10 @@ fn a_mistake_gets_a_caret_and_a_suggestion() {
     assert_eq!(
         error("legal and mvoes > 3"),
         "there is no field `mvoes`; did you mean `moves`?\n  legal and mvoes > 3\n            ^"
+    );
+    assert!(
+        error("winner = black").starts_with("expected B, W or draw")
+            && error("rank in 1k..5k").contains("empty")
     );
     assert!(error("date < soon").starts_with("expected a date"));
     assert!(error("black = Go Seigen").contains("in quotes"));

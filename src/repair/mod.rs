@@ -116,8 +116,9 @@ impl Charsets {
 
 type Repair = fn(Tree<'_>, Charsets, &mut Plan);
 
-const REPAIRS: [Repair; 13] = [
+const REPAIRS: [Repair; 14] = [
     syntax::marks,
+    syntax::brackets,
     syntax::ending,
     syntax::parentheses,
     header::charset,

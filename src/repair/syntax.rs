@@ -29,11 +29,7 @@ pub(super) fn marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
             FaultKind::MissingBracket => {
                 plan.insert(range.end, "]", Code::MissingBracket, "added a `]`")
             }
-            FaultKind::UnescapedBracket => {
-                for at in range.filter(|&at| source[at] == b']') {
-                    plan.insert(at, "\\", Code::UnescapedBracket, "escaped a `]`");
-                }
-            }
+
             FaultKind::EmptyVariation => {
                 let length =
                     source[range.start..].iter().position(|&byte| byte == b')').unwrap_or(0);
@@ -59,6 +55,26 @@ pub(super) fn marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
                 );
             }
             _ => {}
+        }
+    }
+}
+
+/// Escapes every `]` of a value in which the parser met one.
+pub(super) fn brackets(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+    let places: Vec<u32> = tree
+        .faults()
+        .iter()
+        .filter(|fault| fault.kind == FaultKind::UnescapedBracket)
+        .map(|fault| fault.span.start)
+        .collect();
+    let values = detailed_properties(tree)
+        .take_while(|_| !places.is_empty())
+        .flat_map(|property| property.value_spans());
+    for span in values.filter(|span| {
+        places.get(places.partition_point(|&at| at < span.start)).is_some_and(|&at| at < span.end)
+    }) {
+        for at in tree.charset().bare_brackets(&tree.source()[span.range()]) {
+            plan.insert(span.start as usize + at, "\\", Code::UnescapedBracket, "escaped a `]`");
         }
     }
 }

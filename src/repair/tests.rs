@@ -22,6 +22,8 @@ fn what_is_certain_is_repaired() {
         ("(;GM[1];B[pd]))\0\0", "(;GM[1];B[pd])"),
         ("mail\n((;GM[1];B[pd]))", "mail\n(;GM[1]\n;B[pd])\n"),
         ("(;PlayerBlack[a];B[pass];W[d d];B[R16])", "(;PB[a];B[];W[dd];B[qd])"),
+        ("(;C[a [1] b [2]; c];B[aa])", "(;C[a [1\\] b [2\\]; c];B[aa])"),
+        ("(;CA[GBK]PB[José])", "(;CA[UTF-8]PB[José])"),
         ("(;PB[秀策])", "(;CA[UTF-8]PB[秀策])"),
         ("(;CA[GBK]PB[秀策])", "(;CA[UTF-8]PB[秀策])"),
         ("(;KM[6.5]AB[aa]KM[6.5]AB[bb])", "(;KM[6.5]AB[aa][bb])"),
@@ -44,7 +46,7 @@ fn what_is_certain_is_repaired() {
 
 #[test]
 fn what_is_uncertain_or_clean_is_left() {
-    let cases: [&[u8]; 9] = [
+    let cases: [&[u8]; 11] = [
         b" (;GM[1]  KM[6.50]RE[B+Resign]RU[japanese]\r\n;B[pd] ;W[tt])\r\n",
         b"(;AP[foxwq]KM[0]RE[W+0.02];B[pd])",
         b"(;AP[foxwq]RE[draw])",
@@ -52,6 +54,8 @@ fn what_is_uncertain_or_clean_is_left() {
         b"(;RE[B+4.5]RE[B+1.5]C[a]C[a])",
         b"(;GM[1];B[pd];Wdd];B[pp])",
         b"(;HA[3];W[jj])",
+        b"(;HA[2];W[pd])",
+        b"(;CA[GBK]PB[\xd0\xa1\xc3\xa8])",
         b"(;PB[\xba\xda\xc6\xe5])",
         b"(;FF[3]PlayerBlack[a])",
     ];

@@ -119,6 +119,11 @@ impl Charset {
         if !any_text {
             return Charset::default();
         }
+        if let Some(encoding) = declared.filter(|&encoding| {
+            foreign.is_empty() && whole && long == 0 && only_looks_like_utf8(tree, encoding)
+        }) {
+            return Charset::new(encoding, Evidence::Declared);
+        }
         if foreign.is_empty() && whole {
             return Charset::new(UTF_8, Evidence::ValidUtf8);
         }
@@ -137,6 +142,27 @@ impl Charset {
         };
         Charset { mixed, ..charset }
     }
+}
+
+/// A short Chinese name can be valid UTF-8 by chance. Real words in two-byte characters have
+/// ASCII letters among them, or are longer.
+fn only_looks_like_utf8(tree: Tree<'_>, declared: &'static Encoding) -> bool {
+    let is_word = |run: &[u8]| match run {
+        [a, b, ..]
+            if (a.is_ascii_alphabetic() && !b.is_ascii())
+                || (!a.is_ascii() && b.is_ascii_alphabetic()) =>
+        {
+            true
+        }
+        _ => run.len() == 8 && run.iter().all(|byte| !byte.is_ascii()),
+    };
+    let mut values = tree.value_spans().map(|span| &tree.source()[span.range()]);
+    !declared.is_single_byte()
+        && declared != UTF_8
+        && values.all(|value| {
+            !(0..value.len()).any(|at| is_word(&value[at..value.len().min(at + 8)]))
+                && declared.decode_without_bom_handling_and_without_replacement(value).is_some()
+        })
 }
 
 /// The text of `spans`, a line each, with any `]` that may be half of a character left in place.

@@ -20,14 +20,20 @@ impl Charset {
 
     /// Splits a composed value at its first unescaped `:`.
     pub fn halves<'a>(&self, raw: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
-        let mut at = 0;
-        while let Some(&byte) = raw.get(at) {
-            if byte == b':' {
-                return Some((&raw[..at], &raw[at + 1..]));
-            }
-            at += if byte == b'\\' || self.leads_in(raw).contains(byte) { 2 } else { 1 };
-        }
-        None
+        self.unescaped(raw, b':').next().map(|at| (&raw[..at], &raw[at + 1..]))
+    }
+
+    pub fn bare_brackets(&self, raw: &[u8]) -> Vec<usize> {
+        self.unescaped(raw, b']').collect()
+    }
+
+    /// The places of a mark that is neither escaped nor half of a character.
+    fn unescaped<'a>(&self, raw: &'a [u8], mark: u8) -> impl Iterator<Item = usize> + 'a {
+        let leads = self.leads_in(raw);
+        let next = move |&at: &usize| {
+            raw.get(at).map(|&byte| at + 1 + usize::from(byte == b'\\' || leads.contains(byte)))
+        };
+        std::iter::successors(Some(0), next).filter(move |&at| raw.get(at) == Some(&mark))
     }
 
     /// The value with every `\` and `]` escaped, even as half of a character, as the standard asks.

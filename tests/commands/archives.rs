@@ -146,3 +146,15 @@ fn a_compressed_file_is_not_changed_in_place() {
     );
     assert_eq!(std::fs::read(scratch.path("a.sgf.gz")).unwrap(), packed);
 }
+
+#[test]
+fn two_members_of_one_name_do_not_share_a_file() {
+    let scratch = Scratch::new();
+    let run = scratch.write("x.tar", tar(&[("a.sgf", GAME), ("a.sgf", GAME)])).run(&[
+        "fix",
+        "x.tar",
+        "--out-dir",
+        "out",
+    ]);
+    assert_eq!((run.status, scratch.read("out/a.sgf").as_bytes()), (2, GAME));
+}

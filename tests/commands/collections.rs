@@ -110,6 +110,8 @@ fn copies_of_each_kind_are_found() {
         json!([325, 25, 0, 0, 1, 1])
     );
 
+    let unread = scratch.run(&["dedupe", "g", "--against", "nowhere", "-o", "clean.sgf"]);
+    assert!(unread.status == 2 && !scratch.path("clean.sgf").exists());
     let leaks = scratch.run(&[
         "dedupe",
         "g/c.sgf",

@@ -46,6 +46,7 @@ fn lines_are_chosen_cut_and_stripped() {
         compact(TREE, &["--move", "2", "--strip", "C,TR"]),
         "(;SZ[9];B[cc](;W[gg])(;W[gc]))"
     );
+    assert_eq!(compact("(;AB[aa];W[cc])", &["--move", "0"]), "(;AB[aa]PL[W])");
     assert_eq!(compact(TREE, &["--split", "variations"]).lines().count(), 2);
     assert_eq!(pipe(TREE, &["convert", "--strip", "SZ"]).status, 2);
 }

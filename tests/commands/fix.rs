@@ -59,3 +59,14 @@ fn what_is_left_is_listed() {
 fn normalize_is_fix_then_convert() {
     assert_eq!(pipe(BROKEN, &["convert", "--normalize"]).out, pipe(MENDED, &["convert"]).out);
 }
+
+#[test]
+fn a_repair_that_cannot_be_written_is_not_passed_over() {
+    let (scratch, wide) = (
+        Scratch::new(),
+        BROKEN.repeat(2).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+    );
+    let run = scratch.write("a.sgf", &wide).run(&["fix", "a.sgf", "--game", "2", "--in-place"]);
+    assert!(run.status == 2 && run.err.contains("left as it was"), "{}", run.err);
+    assert_eq!(std::fs::read(scratch.path("a.sgf")).unwrap(), wide);
+}

@@ -139,3 +139,13 @@ fn a_guessed_charset_is_reported_and_can_be_overridden() {
     assert_eq!(codes(&row(&text, &["validate"])), ["guessed-charset"]);
     assert_eq!(row(&text, &["info", "--encoding", "cp949"])["white_rank"], "1k");
 }
+
+#[test]
+fn joined_and_cut_files_do_not_pass_in_silence() {
+    for joined in [GIB.repeat(2), UGF.repeat(2)] {
+        assert_eq!(pipe(joined, &["info", "--format", "jsonl"]).rows().len(), 2);
+    }
+    for damaged in [NGF.repeat(2), UGF[..UGF.find("YA,W1").unwrap() + 5].to_owned()] {
+        assert_eq!(codes(&row(damaged, &["validate"])), ["damaged-record"]);
+    }
+}

@@ -88,8 +88,6 @@ impl Fix<'_> {
 
     fn obstacle(&self, entry: &Entry<'_>) -> Option<String> {
         let packaging = entry.packaging;
-        let is_garbled =
-            || memchr::memmem::find(entry.tree.source(), "\u{FFFD}".as_bytes()).is_some();
         match packaging.transcoded {
             _ if packaging.form != Form::Sgf => Some(format!(
                 "fix takes only SGF; for {} use `sgfkit convert --normalize`",
@@ -98,7 +96,7 @@ impl Fix<'_> {
             _ if packaging.is_packed && self.args.in_place => {
                 Some("it is compressed, so it cannot be changed in place; use --out-dir".to_owned())
             }
-            Some(encoding) if is_garbled() => Some(format!(
+            Some(encoding) if entry.lost_characters() => Some(format!(
                 "its {} text is damaged, and a rewrite would lose bytes",
                 encoding.name()
             )),

@@ -169,6 +169,9 @@ impl Convert<'_> {
         for (index, nodes) in reshaping.parts(&record)?.enumerate() {
             let part = (reshaping.split == Some(Split::Variations)).then_some(index);
             let mut draft = whole.with_nodes(&nodes);
+            if nodes.iter().all(|&node| record.moves_in(node).next().is_none()) {
+                reshape::write_first_player(&record, &mut draft);
+            }
             if !self.edits.are_none() {
                 self.edits.apply(&record, &mut draft, losses);
             }
@@ -288,6 +291,7 @@ impl Task for Convert<'_> {
                     import.is_guess
                 });
             losses.extend(is_guess.then_some(Loss::GuessedCharset));
+            losses.extend(entry.lost_characters().then_some(Loss::DamagedTextReplaced));
             losses.extend(
                 entry
                     .tree

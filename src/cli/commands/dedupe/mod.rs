@@ -4,7 +4,7 @@ mod spool;
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 
 use crate::batch::sink::Piece;
@@ -149,6 +149,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let own = session.totals().keys.len() as u32;
     if !args.against.is_empty() {
         session.read(&args.inputs.others(args.against.clone()))?;
+    }
+    if session.status() == Status::Trouble && !args.against.is_empty() && args.files.are_named() {
+        bail!("an input could not be read, so games could leak; nothing is written");
     }
     let Totals { keys, spool, .. } = std::mem::take(session.totals());
     let mut spool = spool.unwrap_or_else(Spool::new).map_err(spool_failed)?;
