@@ -65,14 +65,17 @@ impl Stones {
             Vec::with_capacity(record.tree.main_line().len()),
             Vec::with_capacity(record.tree.main_line().len()),
         );
-        for (number, (color, action)) in (1..).zip(record.main_line_moves()) {
+        let mut number = 0;
+        // Driven from inside, the nested iterators cost half as much as in a `for`.
+        record.main_line_moves().for_each(|(color, action)| {
+            number += 1;
             if let Action::Play(point) = action
                 && size.contains(point)
             {
                 moves.push(Stone::new(color, point));
                 numbers.push(number);
             }
-        }
+        });
         let placed = moves.iter().take_while(|stone| stone.color() == Color::Black).count();
         if start.is_empty() && (2..moves.len()).contains(&placed) {
             start.extend(moves.drain(..placed));

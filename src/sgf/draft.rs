@@ -36,7 +36,13 @@ pub(crate) struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn of(tree: Tree<'a>) -> Draft<'a> {
         let mut items = Vec::with_capacity(tree.nodes().len() + 32);
-        for node in tree.all_nodes() {
+        let mut detailed = tree.detailed_nodes().iter().peekable();
+        for (node, this) in (0..).zip(tree.nodes()) {
+            if let (None, Some((color, _))) = (detailed.next_if_eq(&&node), this.plain_move()) {
+                let value = tree.source()[this.plain_move_span().range()][2..4].into();
+                items.push(Item { node, name: color.letter().into(), value, is_first: true });
+                continue;
+            }
             for property in tree.properties(node) {
                 let name = property.name();
                 items.extend(property.raw_values().enumerate().map(|(index, raw)| Item {

@@ -293,7 +293,7 @@ impl<'a> Property<'a> {
     pub fn name(&self) -> Cow<'a, str> {
         match self.name_as_written() {
             name if name.iter().any(u8::is_ascii_lowercase) => id::capitals(name).into(),
-            name => String::from_utf8_lossy(name),
+            name => str::from_utf8(name).unwrap_or_default().into(),
         }
     }
 
