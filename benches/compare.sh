@@ -5,9 +5,9 @@
 set -euo pipefail
 input=$(realpath "${1:?usage: benches/compare.sh GAMES}")
 cd "$(dirname "$0")/.."
-export PATH="$PWD/target/release:$PWD/target/peers/release:$PATH:/usr/games"
+export PATH="$PWD/target/release:$PWD/target/peers/release/examples:$PATH:/usr/games"
 cargo build --quiet --release
-cargo build --quiet --release --manifest-path benches/peers/Cargo.toml --target-dir target/peers
+cargo build --quiet --release --examples --manifest-path benches/peers/Cargo.toml --target-dir target/peers
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

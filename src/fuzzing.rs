@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run, and the laws that they hold the code to. It is not part of the
+//! What the targets in `.fuzz/` run, and the laws that they hold the code to. It is not part of the
 //! library's API.
 
 use crate::board::Symmetry;
