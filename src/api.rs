@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::board::{self, ByColor, Color, Point, Size};
 use crate::check::{self, Findings, Severity};
-use crate::record::{Action, Preferences, Record};
+use crate::record::{Preferences, Record};
 use crate::replay;
 use crate::rules::{JAPANESE, Points, Referee, Rules};
 use crate::scoring::{self, Confidence, Scored, Scorer};
@@ -182,11 +182,10 @@ impl Game<'_> {
     /// point of the board.
     pub fn moves(&self) -> Result<Vec<(Color, Option<Point>)>, Error> {
         let record = self.record()?;
-        let point = |action| if let Action::Play(point) = action { Some(point) } else { None };
         Ok(record
             .main_line_moves()
             .map(|(color, action)| {
-                (color, point(action).filter(|&point| record.size.contains(point)))
+                (color, action.point().filter(|&point| record.size.contains(point)))
             })
             .collect())
     }

@@ -110,26 +110,24 @@ impl Figure {
 
     /// Whether the left, top, right and bottom of the view are edges of the board.
     pub fn closed_sides(&self) -> [bool; 4] {
-        let (size, Rectangle { top_left, bottom_right }) = (self.stones.size(), self.view);
-        [
-            top_left.x() == 0,
-            top_left.y() == 0,
-            bottom_right.x() + 1 == size.width(),
-            bottom_right.y() + 1 == size.height(),
-        ]
+        self.view.edges_on(self.stones.size())
     }
 
     pub fn is_star_point(&self, point: Point) -> bool {
         self.has_star_points && self.stones.size().is_star_point(point)
     }
 
+    /// The passes, and the moves whose point is taken or out of view.
+    pub fn hidden_moves(&self) -> impl Iterator<Item = &Played> {
+        self.moves.iter().filter(|played| {
+            !played.is_drawn || played.point.is_some_and(|point| !self.view.contains(point))
+        })
+    }
+
     /// The moves that are not drawn, grouped by their point: `43, 49 = 33`.
     pub fn notes(&self) -> Vec<String> {
         let mut groups: Vec<(Option<Point>, Vec<String>)> = Vec::new();
-        let is_hidden = |played: &&Played| {
-            !played.is_drawn || played.point.is_some_and(|point| !self.view.contains(point))
-        };
-        for played in self.moves.iter().filter(is_hidden).filter(|_| self.has_notes) {
+        for played in self.hidden_moves().filter(|_| self.has_notes) {
             match groups.iter_mut().find(|group| group.0 == played.point) {
                 Some(group) => group.1.push(played.number.to_string()),
                 None => groups.push((played.point, vec![played.number.to_string()])),

@@ -61,9 +61,6 @@ fn diagram(figure: &Figure) -> String {
             .filter(|first| first.number != 1)
             .map(|first| format!("m{}", first.number)),
     );
-    let hidden = figure.moves.iter().filter(|played| {
-        !played.is_drawn || played.point.is_some_and(|point| !view.contains(point))
-    });
     let note = |played: &super::figure::Played| match played
         .point
         .map(|point| (point, &figure.marks[point]))
@@ -74,7 +71,7 @@ fn diagram(figure: &Figure) -> String {
         Some((point, _)) => format!("{} at {}", played.number, size.vertex(point)),
         None => format!("{} passes", played.number),
     };
-    let notes: Vec<String> = hidden.map(note).collect();
+    let notes: Vec<String> = figure.hidden_moves().map(note).collect();
     text += &format!(" {}", plain(&figure.caption));
     text += &if notes.is_empty() { "\n".to_owned() } else { format!(" ({})\n", notes.join(", ")) };
     let points: Vec<Point> = view.points().collect();

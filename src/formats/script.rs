@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Loss, Losses};
 use crate::board::{Color, Point};
-use crate::record::{Action, Record};
+use crate::record::Record;
 use crate::replay::{self, Observer, Step};
 use crate::rules::{Referee, Rules, Ruling, Violation};
 use crate::sgf::{Id, NodeId};
@@ -33,10 +33,7 @@ impl Observer for Script {
         if self.cut.is_some() {
             return ControlFlow::Break(());
         }
-        self.moves.push((
-            step.color,
-            if let Action::Play(point) = step.action { Some(point) } else { None },
-        ));
+        self.moves.push((step.color, step.action.point()));
         ControlFlow::Continue(())
     }
 }

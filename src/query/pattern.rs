@@ -50,12 +50,7 @@ impl Pattern {
             let point = Point::new(at.x() + top_left.x(), at.y() + top_left.y());
             if wildcards.contains(&point) { Cell::Anything } else { Cell::Is(position[point]) }
         });
-        let edges = [
-            top_left.x() == 0,
-            top_left.y() == 0,
-            bottom_right.x() + 1 == size.width(),
-            bottom_right.y() + 1 == size.height(),
-        ];
+        let edges = view.edges_on(size);
         Pattern { cells, edges, frame: (size, top_left) }
     }
 

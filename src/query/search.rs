@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::pattern::{Cell, Pattern};
 use crate::board::{Board, ByColor, Color, Point, Size, Symmetry};
-use crate::record::{Action, Record};
+use crate::record::Record;
 use crate::replay::{self, Observer, Step};
 use crate::rules::{JAPANESE, Referee};
 use crate::sgf::NodeId;
@@ -289,7 +289,7 @@ impl Observer for Watch<'_> {
         if !self.has_started {
             self.look_everywhere(0, &referee.position_before_last_turn());
         }
-        let point = if let Action::Play(point) = step.action { Some(point) } else { None };
+        let point = step.action.point();
         self.hits[self.answered..]
             .iter_mut()
             .for_each(|hit| hit.answer(&self.search.variants, step.color, point));

@@ -13,6 +13,13 @@ pub(crate) enum Action {
     Unreadable,
 }
 
+impl Action {
+    /// It may be off the board.
+    pub fn point(self) -> Option<Point> {
+        if let Action::Play(point) = self { Some(point) } else { None }
+    }
+}
+
 impl<'a> Record<'a> {
     pub fn is_standard_pass(&self, raw: &[u8]) -> bool {
         raw.is_empty() || (raw == b"tt" && self.size.width().max(self.size.height()) <= 19)

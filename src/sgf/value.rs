@@ -5,7 +5,7 @@ use nom::character::complete::{digit1, one_of};
 use nom::combinator::{all_consuming, opt};
 use nom::{IResult, Parser};
 
-use crate::board::Point;
+use crate::board::{Point, Size};
 
 pub(crate) fn number(raw: &[u8]) -> Option<i64> {
     str::from_utf8(raw).ok()?.parse().ok()
@@ -56,6 +56,17 @@ impl Rectangle {
     pub fn contains(self, point: Point) -> bool {
         (self.top_left.x()..=self.bottom_right.x()).contains(&point.x())
             && (self.top_left.y()..=self.bottom_right.y()).contains(&point.y())
+    }
+
+    /// Whether its left, top, right and bottom are edges of the board.
+    pub fn edges_on(self, size: Size) -> [bool; 4] {
+        let Rectangle { top_left, bottom_right } = self;
+        [
+            top_left.x() == 0,
+            top_left.y() == 0,
+            bottom_right.x() + 1 == size.width(),
+            bottom_right.y() + 1 == size.height(),
+        ]
     }
 
     /// The smallest that holds all these points.
