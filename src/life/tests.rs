@@ -1,6 +1,7 @@
 use super::model::JUDGES;
 use super::*;
 use crate::board::{Color, Position};
+use crate::count::Survey;
 
 fn studied(position: Position, to_play: Color, finish: bool) -> Study {
     let scene = Scene { position, to_play, ko: None, recent: Vec::new(), passed: !finish };
@@ -16,16 +17,20 @@ fn finds_the_dead(diagram: &str) -> Study {
     study
 }
 
-/// The moves that each player makes inside his own walls, whoever starts.
+/// Whoever starts, each player must put so many stones inside his own walls.
 #[track_caller]
-fn costs(diagram: &str, black_gains: i32) {
+fn costs(diagram: &str, black: usize, white: usize) {
+    let position = Position::from_diagram(diagram).0;
     for to_play in Color::BOTH {
-        let study = studied(Position::from_diagram(diagram).0, to_play, true);
-        assert_eq!(
-            study.sites.iter().map(|site| site.gain.chosen()).sum::<i32>(),
-            black_gains,
-            "{to_play}"
-        );
+        let study = studied(position.clone(), to_play, true);
+        let before = Survey::of(&position, &study.dead, &[]).map;
+        let inside = |color| {
+            let own = study.moves.iter().filter(|played| played.0 == color);
+            own.filter_map(|played| played.1)
+                .filter(|&at| before[at].owner() == Some(color))
+                .count()
+        };
+        assert_eq!(Color::BOTH.map(inside), [black, white], "{to_play}: {:?}", study.moves);
     }
 }
 
@@ -110,6 +115,7 @@ fn a_filled_neutral_point_forces_a_connection() {
          ..X..XO..
          ..XXXXO..
          .....XO..",
+        0,
         1,
     );
 }
@@ -122,7 +128,8 @@ fn a_point_that_neither_can_fill_costs_both() {
          ..XXOOO.
          XXXOO...
          OOOO....",
-        0,
+        1,
+        1,
     );
 }
 
@@ -136,7 +143,8 @@ fn a_cut_shows_only_after_the_opponent_has_connected() {
          ..OX.....
          OOXX.....
          .X.......",
-        0,
+        1,
+        1,
     );
 }
 
