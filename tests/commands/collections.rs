@@ -1,17 +1,13 @@
 //! `--where`, `--shard`, summaries, `dedupe`, `compare` and `find`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{EAR, Scratch, pipe, run};
+use crate::support::{EAR, Scratch, column, pipe, run};
 
 const THREE: &str = "(;PB[Ansa]KM[6.5]RE[B+R];B[pd];W[dd])(;PB[Belo]KM[6.5]RE[W+R];B[dp];W[pp];B[jj])(;PB[=Ciro]KM[0.5]RE[B+2.5]XY[z];B[aa];W[aa])";
 
 fn ear(options: &[&str]) -> String {
     run(&[&["convert", EAR, "--compact"], options].concat()).out
-}
-
-fn column(rows: &[Value], key: &str) -> Value {
-    rows.iter().map(|row| row[key].clone()).collect()
 }
 
 #[test]

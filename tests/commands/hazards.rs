@@ -42,17 +42,8 @@ fn a_name_that_is_not_utf8_is_kept() {
 fn a_failed_write_leaves_the_old_file_whole() {
     let (scratch, text) = (Scratch::new(), format!("(;KM[6,5]C[{}])", "x".repeat(100_000)));
     scratch.write("a.sgf", &text);
-    let script = format!(
-        "trap '' XFSZ; ulimit -f 8; exec '{}' fix a.sgf --in-place",
-        env!("CARGO_BIN_EXE_sgfkit")
-    );
-    let done =
-        Command::new("sh").args(["-c", &script]).current_dir(scratch.path("")).output().unwrap();
-    assert!(
-        done.status.code() == Some(2)
-            && String::from_utf8_lossy(&done.stderr).contains("a.sgf: cannot be written"),
-        "{done:?}"
-    );
+    let run = scratch.shell("trap '' XFSZ; ulimit -f 8; exec sgfkit fix a.sgf --in-place");
+    assert!(run.status == 2 && run.err.contains("a.sgf: cannot be written"), "{}", run.err);
     assert_eq!(
         (scratch.read("a.sgf"), std::fs::read_dir(scratch.path("")).unwrap().count()),
         (text, 1)

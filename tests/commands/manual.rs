@@ -2,7 +2,6 @@
 #![cfg(unix)]
 
 use std::path::Path;
-use std::process::Command;
 
 use crate::support::{EAR, Scratch, run, testdata};
 
@@ -43,27 +42,20 @@ fn follow(page: &str, wanted: impl Fn(&str) -> bool) -> Scratch {
     scratch
         .write("games/other.sgf", run(&["convert", EAR, "--swap-colors", "--set", "KM=6,5"]).out);
     scratch.write("games/more.7z", std::fs::read(testdata("archives/two.7z")).unwrap());
-    let binaries = Path::new(env!("CARGO_BIN_EXE_sgfkit")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let commands: Vec<_> =
         commands(page).into_iter().filter(|(command, _)| wanted(command)).collect();
     assert!(!commands.is_empty());
     for (command, shown) in commands {
-        let done = Command::new("sh")
-            .args(["-c", &command])
-            .env("PATH", &path)
-            .current_dir(scratch.path(""))
-            .output()
-            .unwrap();
-        let complaints = String::from_utf8_lossy(&done.stderr);
+        let done = scratch.shell(&command);
+        let complaints = &done.err;
         assert!(
-            matches!(done.status.code(), Some(0 | 1))
+            matches!(done.status, 0 | 1)
                 && !complaints.contains("sgfkit: ")
                 && !complaints.contains("error: "),
             "{command}\n{complaints}"
         );
         if let Some(shown) = shown {
-            assert_eq!(String::from_utf8_lossy(&done.stdout), shown, "{command}");
+            assert_eq!(done.out, shown, "{command}");
         }
     }
     scratch

@@ -50,6 +50,12 @@ pub fn run(args: &[&str]) -> Run {
     pipe("", args)
 }
 
+pub fn run_in(folder: &Path, args: &[&str]) -> Run {
+    let mut command = command(args);
+    command.current_dir(folder);
+    finish(command, b"")
+}
+
 pub fn pipe(input: impl AsRef<[u8]>, args: &[&str]) -> Run {
     finish(command(args), input.as_ref())
 }
@@ -59,6 +65,15 @@ pub fn row(input: impl AsRef<[u8]>, args: &[&str]) -> Value {
     let run = pipe(input, &[args, &["--format", "jsonl"]].concat());
     assert!(!run.out.is_empty(), "{args:?}: {}", run.err);
     run.rows().remove(0)
+}
+
+/// The values of some keys, which are parted by spaces.
+pub fn pick(row: &Value, keys: &str) -> Value {
+    keys.split(' ').map(|key| row.get(key).unwrap_or_else(|| panic!("no {key}")).clone()).collect()
+}
+
+pub fn column(rows: &[Value], key: &str) -> Value {
+    rows.iter().map(|row| row[key].clone()).collect()
 }
 
 pub fn codes(row: &Value) -> Vec<&str> {
@@ -94,8 +109,17 @@ impl Scratch {
     }
 
     pub fn run(&self, args: &[&str]) -> Run {
-        let mut command = command(args);
-        command.current_dir(self.0.path());
-        finish(command, b"")
+        run_in(self.0.path(), args)
+    }
+
+    /// Runs a line of `sh`, in which `sgfkit` is the binary under test.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Run {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_sgfkit")).parent().unwrap();
+        let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).env("PATH", path).current_dir(self.0.path());
+        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        finish(shell, b"")
     }
 }
