@@ -9,6 +9,7 @@ use crate::record::{Preferences, Record};
 use crate::replay;
 use crate::rules::{JAPANESE, Points, Referee, Rules};
 use crate::scoring::{self, Confidence, Scored, Scorer};
+use crate::sgf::stream::{Cuts, Cutter};
 use crate::sgf::{self, Location, Outline, Refusal, Tree};
 
 /// Why a game cannot be read or played through.
@@ -36,10 +37,10 @@ pub struct Game<'a> {
 /// The games of an SGF text, parsed one at a time. A bad game does not hide those after it.
 pub fn games(text: &[u8]) -> impl Iterator<Item = Result<Game<'_>, Error>> {
     let mut rest = Some(text);
-    let mut origin = Location::START;
+    let (mut origin, mut cuts) = (Location::START, Cuts::new(Cutter::SGF));
     std::iter::from_fn(move || {
         let unread = rest?;
-        let (text, after) = unread.split_at(sgf::split::first_game(unread, true)?);
+        let (text, after) = unread.split_at(cuts.next(unread, true)?.at);
         rest = Some(after).filter(|after| !after.is_empty());
         let mut game = Game { text, origin, outline: Outline::default() };
         origin = origin.after(text);

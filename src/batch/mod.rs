@@ -18,6 +18,8 @@ pub(crate) use write::discard_unfinished_files;
 use crate::check::FileHead;
 use crate::formats::{Form, Import, ImportError};
 use crate::query::facts::Source;
+use crate::sgf::damage::Mark;
+use crate::sgf::draft::Draft;
 use crate::sgf::{Location, Tree};
 
 /// Where a game is.
@@ -54,8 +56,16 @@ pub(crate) struct Entry<'a> {
     pub packaging: Packaging,
     /// For a game in another format than SGF, how it was read.
     pub import: Option<&'a Import>,
+    pub neighbours: Neighbours,
+}
+
+/// How a game stands to the others in its file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Neighbours {
     /// The head of the file's first game, for the games after it.
     pub first_game: Option<FileHead>,
+    /// Whether the game is unclosed, and where it ends is a guess.
+    pub has_unclear_end: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -66,6 +76,19 @@ impl<'a> Entry<'a> {
         was_decoded && memchr::memmem::find(self.tree.source(), "\u{FFFD}".as_bytes()).is_some()
     }
 
+    /// The game as it is to be written, or `tree` in its place if that has been repaired.
+    pub fn draft<'t>(&self, tree: Tree<'t>) -> Draft<'t> {
+        let mut draft = Draft::of(tree);
+        draft.add_originals(self.flaw_marks());
+        draft
+    }
+
+    /// Values of `XO` for what could not be read in another format.
+    pub fn flaw_marks(&self) -> impl Iterator<Item = Vec<u8>> + use<'a> {
+        let flaws = self.import.into_iter().flat_map(|import| &import.flaws);
+        flaws.map(|flaw| Mark::Unread.keeping(flaw.message.as_bytes()))
+    }
+
     pub fn source(&self) -> Source<'a> {
         let outer = self.packaging.transcoded.or(self.import.map(|import| import.encoding));
         Source {
@@ -73,7 +96,7 @@ impl<'a> Entry<'a> {
             game: self.place.game.unwrap_or(1),
             form: self.packaging.form,
             charset: outer.unwrap_or(self.tree.charset().encoding).name(),
-            is_damaged: self.tree.faults().iter().any(|fault| fault.kind.is_damage())
+            is_damaged: self.tree.is_damaged()
                 || self.import.is_some_and(|import| !import.flaws.is_empty()),
         }
     }

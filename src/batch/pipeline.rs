@@ -17,8 +17,7 @@ use encoding_rs::Encoding;
 
 use super::read::{GameText, Reader};
 use super::sources::{self, Source};
-use super::{Entry, Failure, FailureKind, Input, Packaging, Place};
-use crate::check::FileHead;
+use super::{Entry, Failure, FailureKind, Input, Neighbours, Packaging, Place};
 use crate::sgf::{Location, Outline};
 
 const UNIT_BYTES: usize = 256 << 10;
@@ -61,7 +60,7 @@ enum Item {
         game: Option<u64>,
         origin: Location,
         is_only_game: bool,
-        content: Result<(Range<usize>, Packaging, Option<FileHead>), Failure>,
+        content: Result<(Range<usize>, Packaging, Neighbours), Failure>,
     },
 }
 
@@ -173,7 +172,7 @@ impl Packer<'_> {
                 text.reserve((game.text.len() * self.limit * 2).min(UNIT_BYTES + game.text.len()));
             }
             text.extend_from_slice(game.text);
-            (text.len() - game.text.len()..text.len(), game.packaging, game.first_game)
+            (text.len() - game.text.len()..text.len(), game.packaging, game.neighbours)
         });
         let Place { game, origin, is_only_game, .. } = place;
         self.add(Item::Found { path, game, origin, is_only_game, content })
@@ -235,10 +234,10 @@ impl<'w, J: Job> Worker<'w, J> {
                     })?
                 }
                 Item::Found { path, game, origin, is_only_game, content } => {
-                    let content = content.map(|(range, packaging, first_game)| GameText {
+                    let content = content.map(|(range, packaging, neighbours)| GameText {
                         packaging,
                         text: &unit.text[range],
-                        first_game,
+                        neighbours,
                     });
                     desk.take(Place { path: &path, game, origin, is_only_game }, content);
                 }
@@ -257,7 +256,7 @@ impl<J: Job> Desk<'_, J> {
     fn take(&mut self, mut place: Place<'_>, content: Result<GameText<'_>, Failure>) {
         self.games_in_output += 1;
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
-            let GameText { text, packaging, first_game } = content?;
+            let GameText { text, packaging, neighbours } = content?;
             let encoding = packaging.transcoded.map(|_| encoding_rs::UTF_8).or(self.encoding);
             let import = packaging.form.import(text, encoding).transpose();
             let import = import.map_err(Failure::of_import)?;
@@ -265,7 +264,7 @@ impl<J: Job> Desk<'_, J> {
                 Some(import) => self.outline.parse(&import.sgf, Some(encoding_rs::UTF_8))?,
                 None => self.outline.parse(text, encoding)?,
             };
-            let entry = Entry { place, tree, packaging, import: import.as_ref(), first_game };
+            let entry = Entry { place, tree, packaging, import: import.as_ref(), neighbours };
             self.job.game(&entry, &mut self.scratch, &mut self.output);
             Ok(())
         }));

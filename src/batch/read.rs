@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::wrapping::{self, Archive, Wrapping};
-use super::{Failure, FailureKind, Packaging, Place, Settings, archive, names};
+use super::{Failure, FailureKind, Neighbours, Packaging, Place, Settings, archive, names};
 use crate::check::FileHead;
 use crate::formats::Form;
 use crate::sgf::stream::Stream;
@@ -22,7 +22,7 @@ const LAYERS: u8 = 12;
 pub(super) struct GameText<'a> {
     pub text: &'a [u8],
     pub packaging: Packaging,
-    pub first_game: Option<FileHead>,
+    pub neighbours: Neighbours,
 }
 
 pub(super) type Each<'e> =
@@ -235,11 +235,12 @@ impl<'s> Reader<'s> {
             number += 1;
             let is_only_game = number == 1 && piece.is_last;
             let place = Place { path, game: Some(number), origin: piece.origin, is_only_game };
+            let neighbours = Neighbours { first_game, has_unclear_end: piece.has_unclear_end };
             flow = each(
                 place,
                 piece
                     .text
-                    .map(|text| GameText { text, packaging, first_game })
+                    .map(|text| GameText { text, packaging, neighbours })
                     .map_err(Failure::from),
             );
             if number == 1 && !piece.is_last && form == Form::Sgf {

@@ -14,7 +14,7 @@ pub(crate) use code::Code;
 pub use code::Severity;
 pub(crate) use finding::{Finding, Findings, Policy, Scene};
 pub(crate) use moves::describe_violation;
-pub(crate) use syntax::{FileHead, import};
+pub(crate) use syntax::{FileHead, import, unclear_end};
 
 use crate::record::{Preferences, Record, Terms, Unplayable};
 use crate::scoring::{Scored, Scorer};

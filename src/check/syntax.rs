@@ -27,7 +27,18 @@ pub(super) fn check(tree: Tree<'_>, findings: &mut Findings<'_>) {
         findings
             .add(Code::NulByte, Span::new(at, at + 1), || "a value holds a NUL byte".to_owned());
     }
+    if let Some((span, mark)) = tree.damage_mark() {
+        findings.add(Code::KnownDamage, span, || mark.describe().to_owned());
+    }
     charset(tree, findings);
+}
+
+/// For a game whose end the splitter could only guess.
+pub(crate) fn unclear_end(tree: Tree<'_>, findings: &mut Findings<'_>) {
+    let end = tree.source().trim_ascii_end().len();
+    findings.add(Code::UnclearEnd, Span::new(end - 1, end), || {
+        "it cannot be told which of the trees here are variations and which are games".to_owned()
+    });
 }
 
 /// What went wrong on the way from another format.
@@ -55,7 +66,7 @@ fn guessed(name: &str, span: Span, findings: &mut Findings<'_>) {
 fn code_of(kind: FaultKind) -> Code {
     match kind {
         FaultKind::TextOutsideGame => Code::TextOutsideGame,
-        FaultKind::SgfOutsideGame => Code::SgfOutsideGame,
+        FaultKind::SgfOutsideGame | FaultKind::LostStart => Code::SgfOutsideGame,
         FaultKind::MissingOpenParen => Code::MissingOpenParen,
         FaultKind::MissingSemicolon => Code::MissingSemicolon,
         FaultKind::DoubledParen => Code::DoubledParen,

@@ -1,7 +1,6 @@
 //! Our own JSON: a whole tree on one line, with nothing lost. `docs/formats.md` describes it.
 
 use std::collections::HashMap;
-use std::fmt::Write as _;
 use std::io::{self, Write as _};
 
 use serde::Serialize;
@@ -11,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{Flaws, ImportError, Read, json_split, ogs};
 use crate::safe_text::is_hazard;
+use crate::sgf::damage::hex;
 use crate::sgf::draft::Draft;
 use crate::sgf::{MAX_NODES, NodeId, Tree, escape, unescaped_text};
 
@@ -50,13 +50,6 @@ struct Exact<'a> {
     raw: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hex: Option<String>,
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
 }
 
 fn put_value(value: &[u8], out: &mut Vec<u8>) {

@@ -1,5 +1,6 @@
 //! Cuts JSON into its top-level objects, whether they stand one a line, indented, or in a list.
 
+use crate::sgf::split::Cut;
 use crate::sgf::stream::Cutter;
 
 pub(super) const CUTTER: Cutter =
@@ -15,7 +16,7 @@ pub(super) fn starts(head: &[u8]) -> bool {
     head.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
 
-fn first_game(text: &[u8], complete: bool) -> Option<usize> {
+fn first_game(text: &[u8], complete: bool) -> Option<Cut> {
     let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
     let end = (0..text.len()).find(|&at| {
         match (text[at], in_string) {
@@ -34,5 +35,5 @@ fn first_game(text: &[u8], complete: bool) -> Option<usize> {
         false
     });
     let next = end.and_then(|end| (end + 1..text.len()).find(|&at| !is_filler(text[at])));
-    next.or(complete.then_some(text.len()))
+    next.or(complete.then_some(text.len())).map(Cut::from)
 }

@@ -24,6 +24,7 @@ use crate::board::{Point, Size};
 use crate::record::Rank;
 use crate::rules::setup::{Layout, handicap_points};
 use crate::sgf::draft::Draft;
+use crate::sgf::split::Cut;
 use crate::sgf::stream::Cutter;
 use crate::sgf::{Evidence, MAX_NODES, Tree, decode_file, write};
 
@@ -169,10 +170,10 @@ impl Form {
 }
 
 /// For files that were joined, each of which starts with a line that is `opener`.
-fn up_to_second(opener: &[u8], text: &[u8], complete: bool) -> Option<usize> {
+fn up_to_second(opener: &[u8], text: &[u8], complete: bool) -> Option<Cut> {
     let mut starts = memchr::memmem::find_iter(text, opener)
         .filter(|at| matches!(text.get(at + opener.len()), Some(b'\r' | b'\n')));
-    starts.nth(1).or(complete.then_some(text.len()))
+    starts.nth(1).or(complete.then_some(text.len())).map(Cut::from)
 }
 
 /// Trimmed lines with their numbers, or a refusal if there are more than a game can have.

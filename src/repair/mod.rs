@@ -15,7 +15,7 @@ use std::ops::Range;
 use encoding_rs::Encoding;
 
 use crate::check::Code;
-use crate::sgf::{Id, Location, Outline, Property, Tree, split};
+use crate::sgf::{FaultKind, Id, Location, Outline, Property, Tree, split};
 
 /// One repair may bring another to light, and a flood of faults is reported in parts.
 const PASSES: usize = 16;
@@ -136,6 +136,10 @@ const REPAIRS: [Repair; 14] = [
 pub(crate) fn repair(original: Tree<'_>, charsets: Charsets) -> Repaired {
     let given = charsets.in_force();
     let mut repaired = Repaired::default();
+    // Without its header, nothing about a game is certain.
+    if original.faults().iter().any(|fault| fault.kind == FaultKind::LostStart) {
+        return repaired;
+    }
     let (mut outline, mut spare) = (Outline::default(), Outline::default());
     let (mut reading, mut idle) = (None, 0);
     for propose in REPAIRS.iter().cycle().take(PASSES * REPAIRS.len()) {
@@ -151,7 +155,8 @@ pub(crate) fn repair(original: Tree<'_>, charsets: Charsets) -> Repaired {
                 propose(edited, charsets, &mut again);
                 again.changes.len() < plan.changes.len() || plan.changes.len() >= FLOOD
             };
-            let is_one_game = split::first_game(&text, true) == Some(text.len());
+            let is_one_game =
+                split::first_game(&text, true).is_some_and(|cut| cut.first.at == text.len());
             if is_one_game
                 && spare
                     .parse(&text, given)

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::{Charsets, Plan};
 use crate::check::Code;
-use crate::formats::json::hex;
 use crate::record::{Action, Record};
+use crate::sgf::damage::Mark;
 use crate::sgf::spec::{self, Form};
-use crate::sgf::{FaultKind, Id, Property, Tree, escape, value, write};
+use crate::sgf::{FaultKind, Id, Property, Tree, value, write};
 
 fn detailed_properties(tree: Tree<'_>) -> impl Iterator<Item = Property<'_>> {
     tree.detailed_nodes().iter().flat_map(move |&node| tree.properties(node))
@@ -16,6 +16,8 @@ fn detailed_properties(tree: Tree<'_>) -> impl Iterator<Item = Property<'_>> {
 /// Single marks that are missing or astray.
 pub(super) fn marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
     let source = tree.source();
+    // A spare `)` may be the only sign that this is a branch of a game that has lost its start.
+    let is_like_a_variation = || tree.nodes()[0].plain_move().is_some();
     for fault in tree.faults() {
         let range = fault.span.range();
         let text = &source[range.clone()];
@@ -45,7 +47,8 @@ pub(super) fn marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
                 plan.replace(range, spaces, Code::NulByte, "removed NUL bytes");
             }
             FaultKind::TextOutsideGame
-                if text.iter().all(|byte| b")\0".contains(byte) || byte.is_ascii_whitespace()) =>
+                if text.iter().all(|byte| b")\0".contains(byte) || byte.is_ascii_whitespace())
+                    && !(text.contains(&b')') && is_like_a_variation()) =>
             {
                 plan.replace(
                     range,
@@ -85,7 +88,7 @@ pub(super) fn ending(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
     let (range, closing) = (fault.span.range(), ")".repeat(tree.open_parens()));
     match fault.kind {
         FaultKind::Unclosed => {
-            plan.originals.push(b"cut:".to_vec());
+            plan.originals.push(Mark::Cut.keeping(b""));
             plan.insert(
                 range.end,
                 closing,
@@ -94,18 +97,8 @@ pub(super) fn ending(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
             );
         }
         FaultKind::Truncated => {
-            // The earlier values of a list have been read, and stay.
-            let last = tree
-                .properties(tree.all_nodes().end - 1)
-                .last()
-                .map_or(0, |last| last.span().end as usize);
-            let range = range.start.max(last).min(range.end)..range.end;
-            plan.originals.push(match &tree.source()[range.clone()] {
-                tail if tail.is_ascii() => {
-                    [b"cut:".to_vec(), escape(&String::from_utf8_lossy(tail))].concat()
-                }
-                tail => format!("cut-hex:{}", hex(tail)).into_bytes(),
-            });
+            let range = tree.unread_tail(fault.span).range();
+            plan.originals.push(Mark::Cut.keeping(&tree.source()[range.clone()]));
             plan.replace(
                 range,
                 closing,

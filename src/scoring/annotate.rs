@@ -7,9 +7,15 @@ use crate::sgf::write;
 use crate::sgf::{Id, NodeId, Tree};
 
 /// A game that was not counted, or only estimated, gets no marks: they would be taken for facts.
-pub(crate) fn write(tree: Tree<'_>, scored: Option<&Scored>, out: &mut Vec<u8>) {
+pub(crate) fn write(
+    tree: Tree<'_>,
+    flaws: impl Iterator<Item = Vec<u8>>,
+    scored: Option<&Scored>,
+    out: &mut Vec<u8>,
+) {
+    let damage: Vec<_> = tree.new_damage_marks().chain(flaws).collect();
     let Some(scored) = scored.filter(|scored| scored.confidence != Confidence::Unfinished) else {
-        return write::tree(tree, out);
+        return write::marked_tree(tree, &damage, out);
     };
     let (added, position, count) = (&scored.added_moves, &scored.ending.position, &scored.count);
     // The new nodes go at the end of the main line, before the variations.
@@ -36,6 +42,7 @@ pub(crate) fn write(tree: Tree<'_>, scored: Option<&Scored>, out: &mut Vec<u8>) 
                 properties
                     .filter(|property| !(is_last && matches!(property.id(), Id::TB | Id::TW)))
                     .for_each(|property| writer.copy(tree, &property));
+                writer.raw("XO", damage.iter().filter(|_| node == Tree::ROOT));
             }
         }
         for (name, color) in

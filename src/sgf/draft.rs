@@ -53,11 +53,24 @@ impl<'a> Draft<'a> {
                 }));
             }
         }
-        Draft {
-            parents: tree.nodes().iter().map(|node| node.parent).collect(),
-            items,
-            lines: Vec::new(),
-        }
+        let parents = tree.nodes().iter().map(|node| node.parent).collect();
+        let mut draft = Draft { parents, items, lines: Vec::new() };
+        draft.add_originals(tree.new_damage_marks());
+        draft
+    }
+
+    /// Adds values to the root's `XO`. The draft must be sorted, and stays so.
+    pub fn add_originals(&mut self, values: impl Iterator<Item = Vec<u8>>) {
+        let root = self.items.partition_point(|item| item.node == Tree::ROOT);
+        let last = self.items[..root].iter().rposition(|item| item.name == "XO");
+        let at = last.map_or(root, |last| last + 1);
+        let item = |(index, value): (usize, Vec<u8>)| Item {
+            node: Tree::ROOT,
+            name: "XO".into(),
+            value: value.into(),
+            is_first: index == 0 && last.is_none(),
+        };
+        self.items.splice(at..at, values.enumerate().map(item));
     }
 
     /// A root with the properties that start any record.

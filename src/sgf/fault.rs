@@ -11,6 +11,7 @@ pub(crate) struct Fault {
 pub(crate) enum FaultKind {
     TextOutsideGame,
     SgfOutsideGame,
+    LostStart,
     MissingOpenParen,
     MissingSemicolon,
     DoubledParen,
@@ -35,6 +36,7 @@ impl FaultKind {
         matches!(
             self,
             SgfOutsideGame
+                | LostStart
                 | MissingOpenParen
                 | StrayText
                 | ValueWithoutName
@@ -49,6 +51,9 @@ impl FaultKind {
         match self {
             TextOutsideGame => "text outside the game is ignored",
             SgfOutsideGame => "properties outside the game's parentheses are not read",
+            LostStart => {
+                "these nodes stand outside any game, and are read as one that has lost its start"
+            }
             MissingOpenParen => "the game lacks its opening `(`",
             MissingSemicolon => "a node lacks its `;`",
             DoubledParen => "`(` is followed by another `(`, not by a node",

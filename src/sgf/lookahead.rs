@@ -1,17 +1,12 @@
 //! Judgments about damaged text, shared by the splitter and the parser so that they agree.
 //!
-//! None looks further than [`REACH`], which keeps both linear and lets the splitter stream.
+//! None looks further than `REACH`, which keeps both linear and lets the splitter stream.
 
 use super::Id;
 use super::charset::LeadBytes;
-use super::spec::{self, Role};
-use super::tokens::{property_start, skip_space, value_text};
-
-pub(super) const REACH: usize = 4096;
-
-fn near(text: &[u8]) -> &[u8] {
-    &text[..text.len().min(REACH)]
-}
+use super::first_node::FirstNode;
+use super::spec;
+use super::tokens::{REACH, near, property_start, skip_space, value_text};
 
 pub(super) fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
@@ -49,50 +44,91 @@ fn surplus_bracket(text: &[u8]) -> Option<usize> {
     None
 }
 
-/// If the `]` before `text` was meant as part of its value: the offset of the next `]` to try.
+/// If the `]` that ends `before` was meant as part of its value: the offset in `after` of the next
+/// `]` to try.
 #[inline]
-pub(super) fn value_goes_on(text: &[u8]) -> Option<usize> {
-    if syntax_follows(text) { None } else { surplus_bracket(text) }
+pub(super) fn value_goes_on(before: &[u8], after: &[u8]) -> Option<usize> {
+    if syntax_follows(after) {
+        return None;
+    }
+    // What follows the end of a game may be the rest of another, which has lost its start.
+    let may_end_game = skip_space(after).starts_with(b")");
+    surplus_bracket(after).filter(|_| !may_end_game || closes_inner_bracket(before))
 }
 
-/// The properties at the start of `text`, which follows a `(`, if a `;` comes first.
-fn first_node(text: &[u8]) -> impl Iterator<Item = Id> {
-    let mut rest = skip_space(near(text)).strip_prefix(b";").unwrap_or_default();
-    std::iter::from_fn(move || {
-        let (inside, name) = property_start(skip_space(rest)).ok()?;
-        rest = value_text(inside, LeadBytes::None).ok()?.0;
-        while let Some(inside) = skip_space(rest).strip_prefix(b"[") {
-            rest = value_text(inside, LeadBytes::None).map_or(&[], |(rest, _)| rest);
-        }
-        Some(Id::read(name))
+/// Whether the `]` that ends `before` answers a `[` in the text, as in `C[(see [1]`.
+fn closes_inner_bracket(before: &[u8]) -> bool {
+    let text = &before[before.len().saturating_sub(REACH)..before.len() - 1];
+    memchr::memrchr2(b'[', b']', text).is_some_and(|at| {
+        text[at] == b'[' && !matches!(text[..at].trim_ascii_end(), [.., b'A'..=b'Z' | b']'])
     })
 }
 
-/// How many header properties the node after a `(` has.
-pub(super) fn header_size(text: &[u8]) -> usize {
-    first_node(text).filter(|&id| spec::is_header(id)).count()
+/// Whether `text`, which follows a `(`, has a `;` and then a standard property with a value.
+pub(super) fn starts_with_node(text: &[u8]) -> bool {
+    let text = skip_space(near(text));
+    let marks = text.iter().take_while(|&&byte| byte == b';' || byte.is_ascii_whitespace()).count();
+    let is_standard = |(inside, name): (&[u8], _)| {
+        spec::of(Id::read(name)).is_some() && !inside.starts_with(b"]")
+    };
+    marks > 0 && property_start(&text[marks..]).is_ok_and(is_standard)
 }
 
-pub(super) fn first_node_has(text: &[u8], role: Role) -> bool {
-    first_node(text).any(|id| spec::of(id).is_some_and(|spec| spec.role == role))
+/// Whether the SGF at the start of `text` is only quoted in a value, with its `]` escaped.
+pub(super) fn is_quoted(text: &[u8]) -> bool {
+    let text = near(text);
+    let Some(at) = memchr::memchr(b']', text).filter(|&at| text[..at].ends_with(b"\\")) else {
+        return false;
+    };
+    let after = skip_space(&text[at + 1..]);
+    matches!(after, [b';' | b'(' | b')' | b'[', ..]) || property_start(after).is_ok()
 }
 
 /// Where a game begins.
 #[derive(Clone, Copy)]
 pub(super) struct Start {
-    /// The first `(`, or the `;` if there is none.
+    /// The first `(`, or else the first byte that is the game's.
     pub at: usize,
-    /// Just after the last `(`.
+    /// Just after the last `(`, or else the first node or property that is whole.
     pub body: usize,
+    /// Whether the game is what is left of one that has lost its start.
+    pub is_lost: bool,
 }
 
-/// Finds the first game in `text`. After other text, only a standard property is convincing.
 pub(super) fn find_start(text: &[u8]) -> Option<Start> {
-    let mut at = text.len() - skip_space(without_bom(skip_space(text))).len();
-    let first = at;
-    if text.get(at) == Some(&b';') && header_size(&text[at..]) > 0 {
-        return Some(Start { at, body: at });
+    let first = text.len() - skip_space(without_bom(skip_space(text))).len();
+    if text.get(first) == Some(&b';') && FirstNode::of(&text[first..]).has_header() {
+        return Some(Start { at: first, body: first, is_lost: false });
     }
+    let whole = whole_start(text, first);
+    let before = &text[first..whole.map_or(text.len(), |start| start.at)];
+    let lost = |body| Start { at: first, body: first + body, is_lost: true };
+    if before.is_empty() { whole } else { fragment_body(before).map(lost).or(whole) }
+}
+
+/// Where reading can start in a text that is the end of a game.
+#[cold]
+fn fragment_body(text: &[u8]) -> Option<usize> {
+    let ends_a_tree = |at: usize| matches!(skip_space(&text[at + 1..]), [] | [b')', ..]);
+    let last = memchr::memrchr_iter(b']', text).find(|&at| ends_a_tree(at))?;
+    let is_whole_property = |from: usize| {
+        property_start(skip_space(&text[from..])).is_ok_and(|(inside, name)| {
+            spec::of(Id::read(name)).is_some() && value_text(near(inside), LeadBytes::None).is_ok()
+        })
+    };
+    let mark =
+        memchr::memchr2_iter(b';', b']', &text[..last]).find(|&at| is_whole_property(at + 1));
+    let after_mark = mark.map(|at| at + usize::from(text[at] == b']'));
+    // A name at the very start may be the end of a longer one, unless it has two letters.
+    if matches!(text, [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]) && is_whole_property(0) {
+        return Some(0);
+    }
+    after_mark.or(looks_like_sgf(text).then_some(0).filter(|_| is_whole_property(0)))
+}
+
+/// The first `(` of a game. After other text, only a standard property is convincing.
+fn whole_start(text: &[u8], first: usize) -> Option<Start> {
+    let mut at = first;
     loop {
         at += memchr::memchr(b'(', &text[at..])?;
         let run = text[at..].iter().take_while(|&&b| b == b'(' || b.is_ascii_whitespace()).count();
@@ -106,13 +142,13 @@ pub(super) fn find_start(text: &[u8]) -> Option<Start> {
             Some(node) => {
                 let marks = node.iter().take_while(|&&b| b == b';' || b.is_ascii_whitespace());
                 starts_with(&node[marks.count()..], |id| spec::of(id).is_some())
-                    || header_size(next) > 0
+                    || FirstNode::of(next).has_header()
             }
             None if at == first => starts_with(next, |_| true),
             None => starts_with(next, |id| spec::is_header(id) || id == Id::TE),
         };
         if is_game {
-            return Some(Start { at, body });
+            return Some(Start { at, body, is_lost: false });
         }
         at += run;
     }

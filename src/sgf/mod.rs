@@ -4,11 +4,14 @@
 //! a flat [`Tree`] of spans over its bytes, and [`write`] goes the other way.
 
 mod charset;
+pub(crate) mod damage;
 pub(crate) mod draft;
 mod fault;
+mod first_node;
 mod id;
 mod location;
 mod lookahead;
+mod parens;
 mod parse;
 pub(crate) mod spec;
 pub(crate) mod split;
@@ -16,6 +19,7 @@ pub(crate) mod stream;
 mod text;
 mod tokens;
 mod tree;
+mod unclosed;
 mod utf8;
 pub(crate) mod value;
 pub(crate) mod write;

@@ -75,6 +75,12 @@ impl<'a> Builder<'a> {
         let start = lookahead::find_start(source).ok_or_else(|| Refusal::of(source))?;
         self.outside(0, start.at);
         match start.body - start.at {
+            _ if start.is_lost => {
+                self.fault(FaultKind::LostStart, start.at, start.body);
+                if source[start.body] != b';' {
+                    self.node(start.body);
+                }
+            }
             0 => self.fault(FaultKind::MissingOpenParen, start.at, start.at + 1),
             1 => {}
             _ => self.fault(FaultKind::DoubledParen, start.at, start.body),
@@ -95,6 +101,10 @@ impl<'a> Builder<'a> {
                 Token::Semicolon => self.node(at),
                 Token::Name(name) => input = self.property(name, rest),
                 Token::Open => self.open(at, rest),
+                // What has lost its start may close variations that it never opened.
+                Token::Close if start.is_lost && matches!(skip_space(rest), [b'(' | b')', ..]) => {
+                    self.close(rest)
+                }
                 Token::Close if self.outline.open_parens.is_empty() => {
                     self.outside(at + 1, source.len());
                     return Ok(());
@@ -203,7 +213,7 @@ impl<'a> Builder<'a> {
             };
             let mut end = start + text.len();
             if holds_text {
-                while let Some(next) = lookahead::value_goes_on(rest) {
+                while let Some(next) = lookahead::value_goes_on(&self.source[..=end], rest) {
                     self.fault(FaultKind::UnescapedBracket, end, end + 1);
                     (end, rest) = (end + 1 + next, &rest[next + 1..]);
                 }

@@ -1,9 +1,11 @@
 //! Reads an input of any length in flat memory, a game at a time.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::lookahead::REACH;
-use super::{Location, MAX_GAME_BYTES, Refusal, split};
+use super::split::{self, Boundary, Cut};
+use super::tokens::REACH;
+use super::{Location, MAX_GAME_BYTES, Refusal};
 
 const READ_SIZE: usize = 128 << 10;
 
@@ -11,15 +13,17 @@ const READ_SIZE: usize = 128 << 10;
 #[derive(Clone, Copy)]
 pub(crate) struct Cutter {
     /// As [`split::first_game`].
-    pub first_game: fn(&[u8], bool) -> Option<usize>,
+    pub first_game: fn(&[u8], bool) -> Option<Cut>,
     /// Where to pick up after a game too large to read.
     pub resume: fn(&[u8]) -> Option<usize>,
 }
 
 impl Cutter {
     pub const SGF: Cutter = Cutter { first_game: split::first_game, resume: split::next_header };
-    pub const WHOLE_FILE: Cutter =
-        Cutter { first_game: |text, complete| complete.then_some(text.len()), resume: |_| None };
+    pub const WHOLE_FILE: Cutter = Cutter {
+        first_game: |text, complete| complete.then(|| text.len().into()),
+        resume: |_| None,
+    };
 }
 
 /// One game's text, or the reason why it was passed over.
@@ -27,6 +31,43 @@ pub(crate) struct Piece<'a> {
     pub text: Result<&'a [u8], Refusal>,
     pub origin: Location,
     pub is_last: bool,
+    /// Whether the game is unclosed, and where it ends is a guess.
+    pub has_unclear_end: bool,
+}
+
+/// Cuts one game after another from a text.
+pub(crate) struct Cuts {
+    cutter: Cutter,
+    /// The ends of unclosed games that lie ahead, counted from the start of the input.
+    ahead: VecDeque<Boundary>,
+    passed: usize,
+}
+
+impl Cuts {
+    pub fn new(cutter: Cutter) -> Cuts {
+        Cuts { cutter, ahead: VecDeque::new(), passed: 0 }
+    }
+
+    /// The end of the first game of `text`, which must be the rest of the last call's text.
+    pub fn next(&mut self, text: &[u8], complete: bool) -> Option<Boundary> {
+        let known = self.ahead.front().map(|next| Boundary { at: next.at - self.passed, ..*next });
+        let text = known.map_or(text, |known| &text[..known.at]);
+        let Cut { mut first, later } = (self.cutter.first_game)(text, complete || known.is_some())?;
+        match known {
+            Some(known) if known.at == first.at => {
+                first.is_unclear |= known.is_unclear;
+                self.ahead.pop_front();
+            }
+            Some(_) => {}
+            None => {
+                let passed = self.passed;
+                self.ahead =
+                    later.iter().map(|end| Boundary { at: passed + end.at, ..*end }).collect();
+            }
+        }
+        self.passed += first.at;
+        Some(first)
+    }
 }
 
 /// An input, and the part of it that has been read but not yet handed out.
@@ -58,14 +99,20 @@ impl<'a> Stream<'a> {
         mut each: impl FnMut(Piece<'_>) -> bool,
     ) -> io::Result<()> {
         let mut origin = Location::START;
+        let refused = |refusal| Piece {
+            text: Err(refusal),
+            origin: Location::START,
+            is_last: true,
+            has_unclear_end: false,
+        };
         if let Some(refusal) = Refusal::by_signature(self.text()) {
-            each(Piece { text: Err(refusal), origin, is_last: true });
+            each(refused(refusal));
             return Ok(());
         }
         if self.end == 0 && matches!(self.finished, Some(Ok(()))) {
-            each(Piece { text: Err(Refusal::Empty), origin, is_last: true });
+            each(refused(Refusal::Empty));
         }
-        let mut skipping = false;
+        let (mut cuts, mut skipping) = (Cuts::new(cutter), false);
         while !(self.text().is_empty() && self.finished.is_some()) {
             let (text, complete) = (self.text(), self.finished.is_some());
             let length = if skipping {
@@ -73,7 +120,8 @@ impl<'a> Stream<'a> {
                 skipping = next.is_none();
                 next.unwrap_or(if complete { text.len() } else { text.len().saturating_sub(REACH) })
             } else {
-                let (length, piece) = match (cutter.first_game)(text, complete) {
+                let end = cuts.next(text, complete);
+                let (length, piece) = match end.map(|end| end.at) {
                     Some(length) if length <= MAX_GAME_BYTES => (length, Ok(&text[..length])),
                     Some(length) => (length, Err(Refusal::TooManyBytes)),
                     None if text.len() > MAX_GAME_BYTES + 2 * REACH => {
@@ -86,7 +134,8 @@ impl<'a> Stream<'a> {
                     }
                 };
                 let is_last = complete && length == text.len();
-                if !each(Piece { text: piece, origin, is_last }) {
+                let has_unclear_end = end.is_some_and(|end| end.is_unclear);
+                if !each(Piece { text: piece, origin, is_last, has_unclear_end }) {
                     return Ok(());
                 }
                 length

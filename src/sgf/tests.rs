@@ -40,22 +40,23 @@ fn each_fault_is_reported_and_the_rest_is_kept() {
     use FaultKind::*;
     for (text, wanted, fault) in [
         ("From: x (y)\n(;B[aa])", "(;B[aa])", TextOutsideGame),
-        ("(;B[aa]));W[bb])", "(;B[aa])", SgfOutsideGame),
+        ("(;B[aa]));W[bb])", r"(;B[aa]XO[unread:);W[bb\])])", SgfOutsideGame),
         (";GM[1];B[aa](;W[bb])(;W[cc]))", "(;GM[1];B[aa](;W[bb])(;W[cc]))", MissingOpenParen),
         ("(GM[1];B[aa])", "(;GM[1];B[aa])", MissingSemicolon),
         ("(;GM[1]((;B[aa])))", "(;GM[1];B[aa])", DoubledParen),
         ("(;GM[1]()(;B[aa]))", "(;GM[1];B[aa])", EmptyVariation),
         ("(;GM[1](;B[aa]);B[bb])", "(;GM[1](;B[aa])(;B[bb]))", NodeAfterVariation),
-        ("(;PB[x] some words ;B[aa])", "(;PB[x];B[aa])", StrayText),
+        ("(;PB[x] some words ;B[aa])", "(;PB[x]XO[unread:some words];B[aa])", StrayText),
         ("(;GM[1]\0\0;B[aa])", "(;GM[1];B[aa])", NulByte),
         ("(;KM;B[aa])", "(;;B[aa])", MissingValue),
-        ("(;[x];B[aa])", "(;;B[aa])", ValueWithoutName),
+        ("(;[x];B[aa])", r"(;XO[unread:[x\]];B[aa])", ValueWithoutName),
         ("(;PB[a [4k]];B[aa])", r"(;PB[a [4k\]];B[aa])", UnescapedBracket),
         ("(;C[a [4k]: hi :) ok];B[aa])", r"(;C[a [4k\]: hi :) ok];B[aa])", UnescapedBracket),
         ("(;C[(see [1]) now];B[aa])", r"(;C[(see [1\]) now];B[aa])", UnescapedBracket),
         ("(;B[aa;W[bb])", "(;B[aa];W[bb])", MissingBracket),
-        ("(;B[aa];W[bb]\n", "(;B[aa];W[bb])", Unclosed),
-        ("(;B[aa];W[b", "(;B[aa];)", Truncated),
+        ("(;B[aa];W[bb]\n", "(;B[aa]XO[cut:];W[bb])", Unclosed),
+        ("(;B[aa];W[b", "(;B[aa]XO[cut:W[b];)", Truncated),
+        ("a];B[cc](;W[dd]))(;W[ee]))", r"(;B[cc]XO[unread:a\]](;W[dd])(;W[ee]))", LostStart),
     ] {
         assert_eq!(reread(text), [(wanted.to_owned(), vec![fault])], "{text}");
     }
@@ -74,6 +75,58 @@ fn a_damaged_game_does_not_swallow_the_next() {
 #[test]
 fn game_information_in_variations_does_not_split_a_game() {
     assert_eq!(reread("(;GM[1];B[aa](;PB[a]PW[b];W[bb])(;PB[c]SZ[19];W[cc]))").len(), 1);
+}
+
+/// The games that a text is cut into, with `?` after one whose end is unclear.
+fn cut(text: &str) -> Vec<String> {
+    let mut games = Vec::new();
+    let keep = |piece: super::stream::Piece<'_>| {
+        let text = String::from_utf8_lossy(piece.text.unwrap().trim_ascii());
+        games.push(format!("{text}{}", if piece.has_unclear_end { "?" } else { "" }));
+        true
+    };
+    Stream::open(&mut text.as_bytes(), &mut Vec::new()).split(Cutter::SGF, keep).unwrap();
+    games
+}
+
+#[test]
+fn games_are_told_from_variations() {
+    // `|` is where the text must be cut.
+    for case in [
+        "(;GM[1]SZ[19];B[cc]\n|(;PB[Ann];B[pd])\n|(;PB[Cy];B[dd])",
+        "(;AB[aa]AW[bb];B[cc](;W[dd])|(;AB[aa]AW[cc];B[dd])",
+        "(;AB[aa]AW[bb];B[cc]|(;AB[aa]AW[cc];B[dd]|(;AB[dd]AW[cc];B[ee])",
+        "(;AB[aa]C[Prob|(;AB[bb]AW[cc];B[dd])",
+        "(;B[pd];W[d|(;B[dd];W[pp])",
+        "(;B[pd];W[dd]\n?|(;B[dd];W[pp])",
+        "(;GM[1];B[pd]C[Good game])\n|q];B[cc](;W[qq])(;W[pp]))\n|(;B[dd])",
+        "(;GM[1];B[pd]\n|(;GM[1];B[dd])\n|];B[cc])\n|(;GM[1])",
+        "];B[cc])|(;GM[1])",
+        "(;GM[1];B[pd]);W[dd])|(;GM[1])",
+        "(;GM[1];B[aa];W[bb]\n(;B[cc])\n(;B[dd])",
+        "(;B[aa](;W[bb])(;W[cc])",
+        "(;GM[1](;AB[aa]AW[bb])(;AB[cc]AW[dd])(;AB[ee]AW[f",
+        "(;GM[1](;AB[aa]AW[bb])(;AB[cc]AW[dd])?",
+        "(;SZ[9](;PB[a];B[cc])(;PB[c];B[dd])?",
+        "(;GN[Book];B[pd](;W[dd]PB[a])(;W[dp]PB[b])",
+        r"(;C[as in (;GM[1\]FF[4\];B[aa\])]PB[x];B[bb])",
+    ] {
+        let wanted: Vec<_> = case.split('|').map(|game| game.replace("\n?", "?")).collect();
+        let wanted: Vec<_> = wanted.iter().map(|game| game.trim()).collect();
+        assert_eq!(cut(&case.replace(['|', '?'], "")), wanted);
+    }
+}
+
+#[test]
+fn many_unclosed_games_are_cut_in_one_pass() {
+    let games = cut(&"(;AB[aa]AW[bb];B[cc]\n(;AB[aa]AW[bb];B[dd])\n".repeat(50_000));
+    assert_eq!(games.len(), 100_000);
+}
+
+#[test]
+fn a_large_tree_keeps_the_game_information_of_its_branches() {
+    let branch = format!("(;PB[a]C[{}];B[pd])", "x".repeat(1000));
+    assert_eq!(cut(&format!("(;GM[1]GN[Book]{})", branch.repeat(2000))).len(), 1);
 }
 
 #[test]

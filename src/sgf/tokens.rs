@@ -12,6 +12,13 @@ use crate::board::{Color, Point};
 
 const SHORT_VALUE: usize = 4;
 
+/// How far a judgment about damaged text may look ahead.
+pub(super) const REACH: usize = 4096;
+
+pub(super) fn near(text: &[u8]) -> &[u8] {
+    &text[..text.len().min(REACH)]
+}
+
 type Parsed<'a, T> = IResult<&'a [u8], T>;
 
 #[derive(Clone, Copy)]

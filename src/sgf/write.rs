@@ -123,8 +123,14 @@ pub(crate) fn nodes(
 
 /// Writes a parsed tree again, in its own charset.
 pub(crate) fn tree(tree: Tree<'_>, out: &mut Vec<u8>) {
+    marked_tree(tree, &tree.new_damage_marks().collect::<Vec<_>>(), out);
+}
+
+/// With these values of `XO`.
+pub(crate) fn marked_tree(tree: Tree<'_>, damage: &[Vec<u8>], out: &mut Vec<u8>) {
     let parents: Vec<NodeId> = tree.nodes().iter().map(|node| node.parent).collect();
     nodes(&parents, Layout::Wrapped, out, |node, writer| {
         tree.properties(node).for_each(|property| writer.copy(tree, &property));
+        writer.raw("XO", damage.iter().filter(|_| node == Tree::ROOT));
     });
 }

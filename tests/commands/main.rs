@@ -4,6 +4,7 @@ mod archives;
 mod cases;
 mod collections;
 mod convert;
+mod damage;
 mod diff;
 mod engine;
 mod fix;

@@ -179,7 +179,10 @@ impl Task for Fix<'_> {
         }
         let charsets =
             Charsets { given: self.args.inputs.encoding, transcoded: entry.packaging.transcoded };
-        let repair::Repaired { text, mut changes } = repair::repair(entry.tree, charsets);
+        // Any edit could tip the reading of the trees after it.
+        let is_unclear = entry.neighbours.has_unclear_end;
+        let repair::Repaired { text, mut changes } =
+            if is_unclear { Default::default() } else { repair::repair(entry.tree, charsets) };
         if let Some(encoding) = charsets.transcoded {
             let message = format!("wrote the {} text in UTF-8", encoding.name());
             changes.insert(0, Change { code: Code::WrongCharset, message, line: 1 });
@@ -190,6 +193,9 @@ impl Task for Fix<'_> {
             .unwrap_or(entry.tree);
         let mut findings = Findings::new(&self.options.policy);
         check::game(tree, &self.options, scorer, &mut findings);
+        if is_unclear {
+            check::unclear_end(tree, &mut findings);
+        }
         let (changed, has_errors) = (!changes.is_empty(), findings.has_errors());
         let is_negative = if self.args.check { changed } else { has_errors };
         if is_negative {

@@ -157,13 +157,13 @@ impl Convert<'_> {
         };
         if !reshaping.takes_parts() && self.edits.are_none() {
             let bytes = match self.form {
-                Form::Sgf | Form::Json => self.write_tree(Draft::of(tree), place, losses),
+                Form::Sgf | Form::Json => self.write_tree(entry.draft(tree), place, losses),
                 _ => self.write_line(tree, (place, None), referee, losses)?,
             };
             return Ok(vec![piece(None, bytes)]);
         }
         let record = Record::read(tree).map_err(|error| error.to_string())?;
-        let mut whole = Draft::of(tree);
+        let mut whole = entry.draft(tree);
         reshape::write_implied_stones(&record, &mut whole);
         let (mut pieces, mut written) = (Vec::new(), 0);
         for (index, nodes) in reshaping.parts(&record)?.enumerate() {

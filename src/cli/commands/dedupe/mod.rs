@@ -20,7 +20,6 @@ use crate::query::fields::Column;
 use crate::query::stones::Stones;
 use crate::record::Preferences;
 use crate::rules::Referee;
-use crate::sgf::draft::Draft;
 use report::{Group, Row};
 use spool::{FACTS, Spool, Spooled};
 
@@ -108,7 +107,7 @@ impl Task for Dedupe<'_> {
         );
         let mut text = Vec::new();
         if self.args.files.are_named() {
-            let mut draft = Draft::of(entry.tree);
+            let mut draft = entry.draft(entry.tree);
             draft.declare();
             text = draft.to_sgf();
         }

@@ -118,7 +118,7 @@ impl Task for Score<'_> {
         }
         if self.args.to.is_some() {
             let mut bytes = Vec::new();
-            annotate::write(record.tree, scored, &mut bytes);
+            annotate::write(record.tree, entry.flaw_marks(), scored, &mut bytes);
             page.pieces.push(Piece::new(entry.place, bytes));
         } else if self.format() != Format::Text {
             rows::write(

@@ -141,10 +141,13 @@ impl Task for Validate<'_> {
         let (place, tree) = (entry.place, entry.tree);
         let mut findings = Findings::new(&self.options.policy);
         let played = check::game(tree, &self.options, scorer, &mut findings);
+        if entry.neighbours.has_unclear_end {
+            check::unclear_end(tree, &mut findings);
+        }
         if let Some(import) = entry.import {
             check::import(import, &mut findings);
         }
-        if let Some((first, number)) = entry.first_game.zip(place.game) {
+        if let Some((first, number)) = entry.neighbours.first_game.zip(place.game) {
             first.check(tree, number, &mut findings);
         }
         if let Some(scored) = played.as_ref().and_then(|played| played.scored.as_deref()) {
