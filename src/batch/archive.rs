@@ -1,23 +1,37 @@
 //! The members of tar, zip and 7z archives, one after another.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::sources::path_from_bytes;
-use super::wrapping::DICTIONARY_KIB;
-use crate::sgf::decode_file;
+use encoding_rs::Encoding;
 
-/// Takes a member's name, and its content or the reason why that cannot be had.
-pub(super) type Visit<'v> =
-    &'v mut dyn FnMut(PathBuf, io::Result<&mut dyn Read>) -> ControlFlow<()>;
+use super::list::path_from_bytes;
+use super::wrapping::DICTIONARY_KIB;
+use crate::sgf::{encoding_of_names, is_surely_utf8};
+
+pub(super) enum Member<'m> {
+    Content(&'m mut dyn Read),
+    /// Another name for a member that has its own turn.
+    Link,
+    Unreadable(io::Error),
+}
+
+pub(super) type Visit<'v> = &'v mut dyn FnMut(PathBuf, Member<'_>) -> ControlFlow<()>;
+
+pub(super) trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
 
 /// An error is one that ends the listing.
 type Listed = io::Result<ControlFlow<()>>;
 
 const DONE: Listed = Ok(ControlFlow::Continue(()));
 const STOPPED: Listed = Ok(ControlFlow::Break(()));
+const BUFFER: usize = 64 << 10;
+
+fn locked() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "it needs a password")
+}
 
 /// A name that stays below the archive's path when joined to it.
 fn relative(name: &[u8]) -> PathBuf {
@@ -33,46 +47,47 @@ pub(super) fn tar(input: &mut dyn Read, each: Visit<'_>) -> Listed {
     for entry in archive.entries()? {
         let mut entry = entry?;
         let (name, kind) = (relative(&entry.path_bytes()), entry.header().entry_type());
-        let content: io::Result<&mut dyn Read> = match kind {
+        let member = match kind {
             _ if kind.is_dir() || kind.is_pax_global_extensions() => continue,
-            _ if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() => Ok(&mut entry),
-            _ => Err(io::Error::other("it is a link or a device, with no content of its own")),
+            _ if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() => {
+                Member::Content(&mut entry)
+            }
+            _ if kind.is_hard_link() || kind.is_symlink() => Member::Link,
+            _ => Member::Unreadable(io::Error::other("it is a device, with no content of its own")),
         };
-        if each(name, content).is_break() {
+        if each(name, member).is_break() {
             return STOPPED;
         }
     }
     DONE
 }
 
-/// Follows the headers before each member, which takes no memory and survives a lost end. Where
-/// that fails, the directory at the end takes over.
-pub(super) fn zip(file: &File, each: Visit<'_>) -> Listed {
-    let mut input = BufReader::with_capacity(64 << 10, file);
-    input.rewind()?;
-    let mut listed = 0;
-    let stumble = loop {
-        match zip::read::read_zipfile_from_stream(&mut input) {
-            Ok(None) => return DONE,
-            Ok(Some(mut member)) => {
-                listed += 1;
-                if !member.is_dir() && each(zip_name(member.name_raw()), Ok(&mut member)).is_break()
-                {
-                    return STOPPED;
-                }
-            }
-            Err(error) => break error,
-        }
+/// The directory at the end says what a zip holds: an update leaves deleted members behind in the
+/// body. Only where it is lost are the headers before each member followed.
+pub(super) fn zip(
+    input: &mut dyn Seekable,
+    given: Option<&'static Encoding>,
+    each: Visit<'_>,
+) -> Listed {
+    let mut input = BufReader::with_capacity(BUFFER, input);
+    let mut archive = match zip::ZipArchive::new(&mut input) {
+        // A directory by name hides all but one of the members that share a name.
+        Ok(archive) if !archive.has_duplicate_names() => archive,
+        _ => return zip_without_directory(input, given, each),
     };
-    let mut archive =
-        zip::ZipArchive::new(input).map_err(|error| if listed > 0 { stumble } else { error })?;
-    for index in listed..archive.len() {
-        let name =
-            archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+    let encoding = encoding_of_names(archive.file_names_raw(), given);
+    for index in 0..archive.len() {
+        let about = archive.by_index_data(index)?;
+        let (name, is_link, is_locked) =
+            (zip_name(about.name_raw(), encoding), about.is_symlink(), about.encrypted());
+        if about.is_dir() {
+            continue;
+        }
         let flow = match archive.by_index(index) {
-            Ok(member) if member.is_dir() => continue,
-            Ok(mut member) => each(zip_name(member.name_raw()), Ok(&mut member)),
-            Err(error) => each(zip_name(name.as_bytes()), Err(io::Error::other(error.to_string()))),
+            _ if is_link => each(name, Member::Link),
+            _ if is_locked => each(name, Member::Unreadable(locked())),
+            Ok(mut member) => each(name, Member::Content(&mut member)),
+            Err(error) => each(name, Member::Unreadable(io::Error::other(error.to_string()))),
         };
         if flow.is_break() {
             return STOPPED;
@@ -81,37 +96,63 @@ pub(super) fn zip(file: &File, each: Visit<'_>) -> Listed {
     DONE
 }
 
-/// Windows writes names in the local charset, at times with its own separator.
-fn zip_name(raw: &[u8]) -> PathBuf {
-    relative(decode_file(raw, None, None).0.replace('\\', "/").as_bytes())
+fn zip_without_directory(
+    mut input: impl Read + Seek,
+    given: Option<&'static Encoding>,
+    each: Visit<'_>,
+) -> Listed {
+    const NAMES_TO_JUDGE_BY: usize = 1000;
+    input.rewind()?;
+    let next_name = || {
+        let member = zip::read::read_zipfile_from_stream(&mut input).ok()??;
+        Some(member.name_raw().to_vec())
+    };
+    let names: Vec<_> = std::iter::from_fn(next_name).take(NAMES_TO_JUDGE_BY).collect();
+    let encoding = encoding_of_names(names.iter().map(Vec::as_slice), given);
+    input.rewind()?;
+    while let Some(mut member) = zip::read::read_zipfile_from_stream(&mut input)? {
+        let name = zip_name(member.name_raw(), encoding);
+        if !member.is_dir() && each(name, Member::Content(&mut member)).is_break() {
+            return STOPPED;
+        }
+    }
+    DONE
 }
 
-pub(super) fn seven_zip(mut file: &File, each: Visit<'_>) -> Listed {
+/// Windows writes names in the local charset, at times with its own separator. An archive that was
+/// added to elsewhere has names in UTF-8 among them.
+fn zip_name(raw: &[u8], encoding: &'static Encoding) -> PathBuf {
+    let is_utf8 = is_surely_utf8(raw);
+    let name = if is_utf8 { encoding_rs::UTF_8 } else { encoding }.decode_without_bom_handling(raw);
+    relative(name.0.replace('\\', "/").as_bytes())
+}
+
+pub(super) fn seven_zip(input: &mut dyn Seekable, each: Visit<'_>) -> Listed {
     use sevenz_rust2::{ArchiveReader, Error, Password};
     let explain = |error: Error| match error {
         Error::Io(cause, _) => cause,
-        Error::PasswordRequired => io::Error::other("it needs a password"),
+        Error::PasswordRequired => locked(),
+        Error::UnsupportedCompressionMethod(method) if method.contains("AES") => locked(),
         Error::UnsupportedCompressionMethod(method) => {
             io::Error::other(format!("its method, {method}, is not supported"))
         }
         other => io::Error::other(other.to_string()),
     };
-    file.rewind()?;
-    let input = BufReader::with_capacity(64 << 10, file);
+    input.rewind()?;
+    let input = BufReader::with_capacity(BUFFER, input);
     let mut archive =
         ArchiveReader::new_with_memory_limit(input, Password::empty(), DICTIONARY_KIB as usize)
-            .map_err(|error| {
-                io::Error::other(format!(
-                    "its list of members, at the end, is lost or locked ({})",
-                    explain(error)
-                ))
+            .map_err(|error| match explain(error) {
+                cause if cause.kind() == io::ErrorKind::PermissionDenied => cause,
+                _ => io::Error::other("its list of members, at the end, is lost"),
             })?;
     // More threads would hold whole blocks in memory.
     archive.set_thread_count(1);
     let mut flow = ControlFlow::Continue(());
     let listed = archive.for_each_entries(|entry, content| {
         if !entry.is_directory() {
-            flow = each(relative(entry.name().replace('\\', "/").as_bytes()), Ok(content));
+            let name = relative(entry.name().replace('\\', "/").as_bytes());
+            flow = each(name, Member::Content(content));
         }
         if flow.is_break() { Err(io::Error::other("stopped").into()) } else { Ok(true) }
     });

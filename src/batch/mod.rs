@@ -1,19 +1,24 @@
 //! Finds games in files, directories and streams, and hands them to workers in a fixed order.
 
 mod archive;
+mod list;
 pub(crate) mod names;
 mod pipeline;
+mod protected;
 mod read;
 pub(crate) mod sink;
 mod sources;
+mod volumes;
 mod wrapping;
 mod write;
 
 use std::path::Path;
 
+pub(crate) use list::List;
 pub(crate) use pipeline::{Job, Settings, run};
+pub(crate) use protected::Protected;
 pub(crate) use sources::{Input, total_bytes};
-pub(crate) use write::discard_unfinished_files;
+pub(crate) use write::{discard_unfinished_files, is_standard_output, standard_output_file};
 
 use crate::check::FileHead;
 use crate::formats::{Form, Import, ImportError};
@@ -112,6 +117,8 @@ pub(crate) struct Failure {
 pub(crate) enum FailureKind {
     Unreadable,
     Damaged,
+    /// An archive that is locked, lacks a volume, or is of a kind that is not read.
+    Unopened,
     NoGame,
     TooLarge,
     Internal,
@@ -131,10 +138,15 @@ impl Failure {
     fn damaged(error: &std::io::Error) -> Failure {
         let message = match error.kind() {
             _ if error.raw_os_error().is_some() => return Failure::unreadable(error),
+            std::io::ErrorKind::PermissionDenied => return Failure::unopened(error.to_string()),
             std::io::ErrorKind::UnexpectedEof => "the archive is cut short".to_owned(),
             _ => format!("cannot be unpacked in full: {error}"),
         };
         Failure { kind: FailureKind::Damaged, message }
+    }
+
+    fn unopened(cause: String) -> Failure {
+        Failure { kind: FailureKind::Unopened, message: format!("cannot be opened: {cause}") }
     }
 
     fn unreadable(error: &std::io::Error) -> Failure {

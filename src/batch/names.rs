@@ -1,10 +1,14 @@
 //! What the name of a file says about its content.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 const RECORDS: [&str; 9] = ["sgf", "sgfs", "gib", "ngf", "ugf", "ugi", "json", "jsonl", "ndjson"];
 const ARCHIVES: [&str; 8] = ["zip", "7z", "tar", "tgz", "tbz", "tbz2", "txz", "tzst"];
 const COMPRESSED: [&str; 4] = ["gz", "bz2", "xz", "zst"];
+/// These may well hold games, so they are named rather than passed over.
+const FOREIGN_ARCHIVES: [&str; 12] =
+    ["rar", "lzh", "lha", "arj", "cab", "ace", "sit", "lz", "lz4", "lzma", "z", "ugz"];
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
@@ -21,7 +25,24 @@ pub(super) fn extension(path: &Path) -> std::borrow::Cow<'_, str> {
 }
 
 pub(crate) fn is_packed(path: &Path) -> bool {
-    ends_in(path, &ARCHIVES) || ends_in(path, &COMPRESSED)
+    ends_in(path, &ARCHIVES) || ends_in(path, &COMPRESSED) || volume_number(path).is_some()
+}
+
+/// Of `games.7z.001`, 1.
+pub(super) fn volume_number(path: &Path) -> Option<u32> {
+    let digits = path.extension()?.to_str().filter(|digits| digits.len() >= 3)?;
+    let whole = Path::new(path.file_stem()?);
+    digits.parse().ok().filter(|_| ends_in(whole, &ARCHIVES) || ends_in(whole, &COMPRESSED))
+}
+
+/// An archive of a kind that is not read.
+pub(super) fn is_foreign_archive(path: &Path) -> bool {
+    ends_in(path, &FOREIGN_ARCHIVES)
+}
+
+/// The folder of a version control system, whose old copies of records are no part of a collection.
+pub(super) fn is_repository(name: &OsStr) -> bool {
+    [".git", ".hg", ".svn", ".jj"].iter().any(|folder| name == *folder)
 }
 
 pub(super) fn is_record(path: &Path) -> bool {
@@ -33,5 +54,7 @@ pub(super) fn is_known(path: &Path) -> bool {
     let inner = uncompressed(path);
     is_record(inner)
         || ends_in(inner, &ARCHIVES)
+        || volume_number(path).is_some()
+        || is_foreign_archive(path)
         || (inner.extension().is_none() && is_packed(path))
 }

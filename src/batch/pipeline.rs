@@ -36,8 +36,8 @@ pub(crate) trait Job: Sync {
 
 pub(crate) struct Settings {
     pub inputs: Vec<Input>,
-    /// An output directory, which a walk must not enter.
-    pub skipped_directory: Option<PathBuf>,
+    /// The real paths of files and directories that the run writes, and so must not read.
+    pub outputs: Vec<PathBuf>,
     pub jobs: usize,
     pub encoding: Option<&'static Encoding>,
     /// Counts up as the inputs are read.
@@ -110,39 +110,36 @@ fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> Contr
     let mut packer = Packer { unit: Unit::default(), limit: job.games_per_unit(), send };
     let mut reader = Reader::new(settings);
     let mut last_was_large = false;
-    let flow =
-        sources::visit(&settings.inputs, settings.skipped_directory.as_deref(), &mut |source| {
-            match source {
-                Source::Stdin => {
-                    reader.stdin(&mut |place, content| packer.add_found(place, content))
-                }
-                Source::Members(archive, members) => {
-                    reader.members(&archive, members, &mut |place, content| {
+    let flow = sources::visit(&settings.inputs, &settings.outputs, &mut |source| {
+        match source {
+            Source::Stdin => reader.stdin(&mut |place, content| packer.add_found(place, content)),
+            Source::Members(archive, members) => {
+                reader.members(&archive, members, &mut |place, content| {
+                    packer.add_found(place, content)
+                })
+            }
+            Source::File { path, likely_small, is_found } => {
+                // Asking for every size would cost a tenth of the run, so only a sample is asked.
+                let sampled = packer.unit.items.is_empty() || last_was_large;
+                last_was_large = !likely_small
+                    || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
+                if last_was_large {
+                    reader.file(&path, is_found, &mut |place, content| {
                         packer.add_found(place, content)
                     })
-                }
-                Source::File { path, likely_small, is_found } => {
-                    // Asking for every size would cost a tenth of the run, so only a sample is asked.
-                    let sampled = packer.unit.items.is_empty() || last_was_large;
-                    last_was_large = !likely_small
-                        || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
-                    if last_was_large {
-                        reader.file(&path, is_found, &mut |place, content| {
-                            packer.add_found(place, content)
-                        })
-                    } else {
-                        packer.add(Item::File(path, is_found))
-                    }
-                }
-                Source::Failed(path, failure) => {
-                    packer.add_found(Place::whole_file(&path), Err(failure))
-                }
-                Source::Skipped => {
-                    settings.skipped.fetch_add(1, Ordering::Relaxed);
-                    ControlFlow::Continue(())
+                } else {
+                    packer.add(Item::File(path, is_found))
                 }
             }
-        });
+            Source::Failed(path, failure) => {
+                packer.add_found(Place::whole_file(&path), Err(failure))
+            }
+            Source::Skipped => {
+                settings.skipped.fetch_add(1, Ordering::Relaxed);
+                ControlFlow::Continue(())
+            }
+        }
+    });
     if flow.is_continue() {
         let _ = (packer.send)(packer.unit);
     }
@@ -317,7 +314,7 @@ mod tests {
             let inputs = vec![Input::Path(file.path().to_owned())];
             let settings = Settings {
                 inputs,
-                skipped_directory: None,
+                outputs: Vec::new(),
                 jobs,
                 encoding: None,
                 bytes_read: 0.into(),

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::archive::{Member, Seekable};
+use super::volumes::{self, Joined};
 use super::wrapping::{self, Archive, Wrapping};
 use super::{Failure, FailureKind, Neighbours, Packaging, Place, Settings, archive, names};
 use crate::check::FileHead;
@@ -48,8 +50,8 @@ pub(super) struct Reader<'s> {
 #[derive(Clone, Copy)]
 struct Layer<'l> {
     path: &'l Path,
-    /// The file that holds this layer and nothing else, if it can be read out of order.
-    file: Option<&'l File>,
+    /// Whether the path is a file that holds this layer and nothing else.
+    is_whole_file: bool,
     /// Whether it was met in a directory or an archive, rather than named.
     is_found: bool,
     archives: u8,
@@ -58,12 +60,19 @@ struct Layer<'l> {
 }
 
 impl<'l> Layer<'l> {
-    fn outermost(path: &'l Path, file: Option<&'l File>, is_found: bool) -> Self {
-        Layer { path, file, is_found, archives: 0, layers: 0, packaging: Packaging::default() }
+    fn outermost(path: &'l Path, is_whole_file: bool, is_found: bool) -> Self {
+        Layer {
+            path,
+            is_whole_file,
+            is_found,
+            archives: 0,
+            layers: 0,
+            packaging: Packaging::default(),
+        }
     }
 
     fn inner(self, packaging: Packaging) -> Self {
-        Layer { file: None, layers: self.layers + 1, packaging, ..self }
+        Layer { is_whole_file: false, layers: self.layers + 1, packaging, ..self }
     }
 }
 
@@ -75,6 +84,19 @@ impl<R: Read> Read for Counted<'_, R> {
         self.1.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }
+}
+
+impl<R: Seek> Seek for Counted<'_, R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Seekable>> {
+    Ok(match names::volume_number(path) {
+        Some(1) => Box::new(Joined::open(path)?),
+        _ => Box::new(File::open(path)?),
+    })
 }
 
 fn fail(path: &Path, failure: Failure, each: Each<'_>) -> ControlFlow<()> {
@@ -93,10 +115,13 @@ impl<'s> Reader<'s> {
     }
 
     pub fn file(&mut self, path: &Path, is_found: bool, each: Each<'_>) -> ControlFlow<()> {
-        match File::open(path) {
+        if names::volume_number(path).is_some_and(|number| number > 1) && path.is_file() {
+            return fail(path, Failure::unopened(volumes::missing(path).unwrap_or_default()), each);
+        }
+        match open(path) {
             Ok(file) => {
-                let mut input = Counted(&file, &self.settings.bytes_read);
-                self.layer(Layer::outermost(path, Some(&file), is_found), &mut input, each)
+                let mut input = Counted(file, &self.settings.bytes_read);
+                self.layer(Layer::outermost(path, true, is_found), &mut input, each)
             }
             Err(error) => fail(path, Failure::unreadable(&error), each),
         }
@@ -104,7 +129,7 @@ impl<'s> Reader<'s> {
 
     pub fn stdin(&mut self, each: Each<'_>) -> ControlFlow<()> {
         let mut input = Counted(io::stdin().lock(), &self.settings.bytes_read);
-        self.layer(Layer::outermost(Path::new("-"), None, false), &mut input, each)
+        self.layer(Layer::outermost(Path::new("-"), false, false), &mut input, each)
     }
 
     /// Members listed in the archive's own order take one pass over it.
@@ -154,6 +179,17 @@ impl<'s> Reader<'s> {
         let flow = match Wrapping::of(stream.text())
             .filter(|_| layer.packaging.transcoded.is_none())
         {
+            None if names::is_foreign_archive(layer.path)
+                && layer.packaging.transcoded.is_none() =>
+            {
+                let kind =
+                    layer.path.extension().unwrap_or_default().to_string_lossy().to_uppercase();
+                fail(
+                    layer.path,
+                    Failure::unopened(format!("{kind} archives are not read; unpack it first")),
+                    each,
+                )
+            }
             None => self.games(layer, stream, each),
             Some(wrapping)
                 if layer.layers == LAYERS
@@ -175,11 +211,30 @@ impl<'s> Reader<'s> {
             Some(Wrapping::Archive(kind)) => {
                 let inner =
                     Layer { archives: layer.archives + 1, is_found: true, ..layer.inner(packed) };
-                let visit: archive::Visit<'_> = &mut |name, content| {
-                    self.member(Layer { path: &layer.path.join(name), ..inner }, content, each)
+                let (settings, mut is_locked) = (self.settings, false);
+                let visit: archive::Visit<'_> = &mut |name, member| match member {
+                    // Once is enough for an archive.
+                    Member::Unreadable(error)
+                        if error.kind() == io::ErrorKind::PermissionDenied =>
+                    {
+                        match std::mem::replace(&mut is_locked, true) {
+                            true => ControlFlow::Continue(()),
+                            false => fail(layer.path, Failure::damaged(&error), each),
+                        }
+                    }
+                    _ => self.member(Layer { path: &layer.path.join(name), ..inner }, member, each),
                 };
-                list(kind, layer.file, &mut stream, visit)
-                    .unwrap_or_else(|error| fail(layer.path, Failure::damaged(&error), each))
+                list(kind, layer, &mut stream, settings, visit).unwrap_or_else(|error| {
+                    let is_cut =
+                        error.kind() != io::ErrorKind::PermissionDenied && layer.is_whole_file;
+                    let missing = volumes::missing(layer.path).filter(|_| is_cut);
+                    let missing = missing.map(|missing| format!("it is damaged, or {missing}"));
+                    fail(
+                        layer.path,
+                        missing.map_or(Failure::damaged(&error), Failure::unopened),
+                        each,
+                    )
+                })
             }
         };
         self.buffers.push(buffer);
@@ -189,7 +244,7 @@ impl<'s> Reader<'s> {
     fn member(
         &mut self,
         mut layer: Layer<'_>,
-        content: io::Result<&mut dyn Read>,
+        member: Member<'_>,
         each: Each<'_>,
     ) -> ControlFlow<()> {
         let next = self.next_wanted();
@@ -199,15 +254,21 @@ impl<'s> Reader<'s> {
             return ControlFlow::Continue(());
         }
         self.met_wanted |= is_inside;
-        if is_inside && !is_named && !names::is_known(layer.path) {
+        let is_in_repository = || layer.path.iter().any(names::is_repository);
+        if is_inside && !is_named && (!names::is_known(layer.path) || is_in_repository()) {
             return self.skip();
         }
         layer.is_found = !is_named;
         // All of a named member is wanted, should it be an archive.
         let mut wanted = self.wanted.take_if(|_| is_named);
-        let flow = match content {
-            Ok(content) => self.layer(layer, content, each),
-            Err(error) => fail(layer.path, Failure::damaged(&error), each),
+        let flow = match member {
+            Member::Content(content) => self.layer(layer, content, each),
+            Member::Link if is_named => {
+                let cause = io::Error::other("it is a link, with no content of its own");
+                fail(layer.path, Failure::unreadable(&cause), each)
+            }
+            Member::Link => self.skip(),
+            Member::Unreadable(error) => fail(layer.path, Failure::damaged(&error), each),
         };
         if let Some(rest) = &mut wanted {
             rest.pop_front();
@@ -260,21 +321,24 @@ impl<'s> Reader<'s> {
 
 fn list(
     kind: Archive,
-    file: Option<&File>,
+    layer: Layer<'_>,
     stream: &mut Stream<'_>,
+    settings: &Settings,
     visit: archive::Visit<'_>,
 ) -> io::Result<ControlFlow<()>> {
-    let by_file = match kind {
-        Archive::Tar => return archive::tar(stream, visit),
-        Archive::Zip => archive::zip,
-        Archive::SevenZip => archive::seven_zip,
+    if kind == Archive::Tar {
+        return archive::tar(stream, visit);
+    }
+    let mut by_directory = |file: &mut dyn Seekable| match kind {
+        Archive::Zip => archive::zip(file, settings.encoding, visit),
+        _ => archive::seven_zip(file, visit),
     };
-    if let Some(file) = file.filter(|file| file.metadata().is_ok_and(|about| about.is_file())) {
-        return by_file(file, visit);
+    if layer.is_whole_file && layer.path.is_file() {
+        return by_directory(&mut Counted(open(layer.path)?, &settings.bytes_read));
     }
     // These two keep their directory at the end, so one from a pipe waits in a temporary file.
     let mut spool = tempfile::tempfile()?;
     let copied = io::copy(stream, &mut spool);
-    let listed = by_file(&spool, visit);
+    let listed = by_directory(&mut spool);
     copied.and(listed)
 }

@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use super::write::AtomicFile;
-use super::{Input, Place, describe_io, names};
+use super::write::{AtomicFile, Outlet};
+use super::{Input, Place, Protected, describe_io, names};
 
 /// Until a file is known to change, this much of it waits in memory.
 const WAITING_BYTES: usize = 1 << 20;
@@ -60,6 +60,13 @@ pub(crate) enum Target {
     InPlace,
 }
 
+impl Target {
+    /// Whether there may be a file in the way, other than the one being repaired.
+    pub fn exists(&self) -> bool {
+        matches!(self, Target::File(path) | Target::Directory(path, _) if path.exists())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot be written: {}", describe_io(.cause))]
 pub(crate) struct WriteError {
@@ -72,7 +79,7 @@ struct Open {
     suffix: String,
     path: PathBuf,
     waiting: Vec<u8>,
-    file: Option<AtomicFile>,
+    file: Option<Outlet>,
     state: State,
     last_game: Option<u64>,
     /// Whether a change waits that no error has been given for.
@@ -84,8 +91,9 @@ pub(crate) struct Sink {
     force: bool,
     /// Starts every file.
     header: Vec<u8>,
-    /// The paths that the user named, as written and as they really are.
-    roots: Vec<(PathBuf, PathBuf)>,
+    /// The paths that the user named.
+    roots: Vec<PathBuf>,
+    protected: Protected,
     open: Option<Open>,
     /// Hashes of the names given out so far.
     taken: HashSet<u64>,
@@ -99,15 +107,17 @@ impl Sink {
         force: bool,
         header: Vec<u8>,
         inputs: &[Input],
+        protected: Protected,
     ) -> Result<Sink, WriteError> {
-        let named = inputs.iter().map(|(Input::Path(path) | Input::List(path, _))| path);
-        let roots =
-            named.filter_map(|path| Some((path.clone(), fs::canonicalize(path).ok()?))).collect();
+        let named =
+            |input: &Input| if let Input::Path(path) = input { Some(path.clone()) } else { None };
+        let roots = inputs.iter().filter_map(named).filter(|path| path.exists()).collect();
         let mut sink = Sink {
             target: target.clone(),
             force,
             header,
             roots,
+            protected,
             open: None,
             taken: HashSet::new(),
             files_written: 0,
@@ -166,16 +176,7 @@ impl Sink {
             });
             open.last_game = piece.game.or(open.last_game);
             open.owes_change |= !is_copy && piece.state == State::Changed;
-            let is_source = is_one_file
-                && fs::canonicalize(&open.path).is_ok_and(|path| {
-                    fs::canonicalize(&piece.source).is_ok_and(|source| source == path)
-                });
-            let written = if is_source && open.state != State::Missing {
-                Err(is_input())
-            } else {
-                self.write(&mut open, &piece.bytes)
-            };
-            if let Err(cause) = written {
+            if let Err(cause) = self.write(&mut open, &piece.bytes) {
                 (open.state, open.file, open.owes_change) = (State::Missing, None, false);
                 errors.push(WriteError { path: open.path.clone(), cause });
             }
@@ -224,22 +225,22 @@ impl Sink {
         Ok(())
     }
 
-    fn start(&mut self, path: &Path, source: &Path) -> io::Result<AtomicFile> {
+    fn start(&mut self, path: &Path, source: &Path) -> io::Result<Outlet> {
         let mut file = self.create(path, source)?;
         file.write_all(&self.header).map(|()| file)
     }
 
-    fn create(&mut self, path: &Path, source: &Path) -> io::Result<AtomicFile> {
-        let Target::Directory(directory, _) = &self.target else {
+    fn create(&mut self, path: &Path, source: &Path) -> io::Result<Outlet> {
+        if !matches!(self.target, Target::Directory(..)) {
             return match self.target {
                 Target::InPlace if !source.is_file() => {
                     Err(io::Error::other("only a plain file can be changed in place"))
                 }
-                Target::InPlace => AtomicFile::create(path, true),
-                _ if self.is_input(path, source, None) => Err(is_input()),
-                _ => AtomicFile::create(path, self.force),
+                Target::InPlace => AtomicFile::create(path, true).map(Outlet::File),
+                _ if self.protected.has(path) => Err(is_input()),
+                _ => Outlet::create(path, self.force),
             };
-        };
+        }
         let mut hasher = DefaultHasher::new();
         path.hash(&mut hasher);
         if !self.taken.insert(hasher.finish()) {
@@ -248,31 +249,18 @@ impl Sink {
                 source.display()
             )));
         }
-        if self.is_input(path, source, Some(directory)) {
+        if self.protected.has(path) {
             return Err(is_input());
         }
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        AtomicFile::create(path, self.force)
-    }
-
-    /// An output directory inside an input directory is not read.
-    fn is_input(&self, path: &Path, source: &Path, directory: Option<&Path>) -> bool {
-        let Ok(real) = fs::canonicalize(path) else { return false };
-        let output = directory.and_then(|directory| fs::canonicalize(directory).ok());
-        let reads = |root: &Path| {
-            let is_skipped =
-                output.as_ref().is_some_and(|output| output != root && output.starts_with(root));
-            real == root || (real.starts_with(root) && names::is_known(&real) && !is_skipped)
-        };
-        self.roots.iter().any(|root| reads(&root.1))
-            || fs::canonicalize(source).is_ok_and(|source| source == real)
+        AtomicFile::create(path, self.force).map(Outlet::File)
     }
 
     fn path_for(&self, piece: &Piece) -> PathBuf {
         let Target::Directory(directory, extension) = &self.target else {
             return piece.source.clone();
         };
-        let within = |(root, _): &(PathBuf, PathBuf)| match piece.source.strip_prefix(root).ok()? {
+        let within = |root: &PathBuf| match piece.source.strip_prefix(root).ok()? {
             rest if rest.as_os_str().is_empty() => piece.source.file_name().map(Path::new),
             rest => Some(rest),
         };

@@ -1,13 +1,12 @@
 //! From what the user named to a sequence of files.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Failure, FailureKind, names};
+use super::{Failure, FailureKind, List, names, volumes};
 
 /// Members of one archive are fetched together, up to this many.
 const MEMBERS_AT_ONCE: usize = 1 << 16;
@@ -16,8 +15,7 @@ const MEMBERS_AT_ONCE: usize = 1 << 16;
 pub(crate) enum Input {
     /// A file, a directory, or `-` for standard input.
     Path(PathBuf),
-    /// A file, or `-`, that lists paths, each ended by this byte.
-    List(PathBuf, u8),
+    List(List),
 }
 
 pub(super) enum Source {
@@ -38,7 +36,8 @@ pub(super) enum Source {
 
 type Visit<'v> = &'v mut dyn FnMut(Source) -> ControlFlow<()>;
 
-pub(super) fn visit(inputs: &[Input], skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
+/// `outputs` are the real paths of files and directories that the run writes. A walk leaves them out.
+pub(super) fn visit(inputs: &[Input], outputs: &[PathBuf], each: Visit<'_>) -> ControlFlow<()> {
     let mut held = None;
     let gather: Visit<'_> = &mut |source| match (&mut held, source) {
         (Some(Source::Members(archive, members)), Source::Members(same, more))
@@ -58,46 +57,30 @@ pub(super) fn visit(inputs: &[Input], skipped: Option<&Path>, each: Visit<'_>) -
     };
     inputs.iter().try_for_each(|input| match input {
         Input::Path(path) if path == Path::new("-") => gather(Source::Stdin),
-        Input::Path(path) => visit_path(path.clone(), skipped, gather),
-        Input::List(list, separator) => visit_list(list, *separator, skipped, gather)
-            .unwrap_or_else(|error| {
-                gather(Source::Failed(list.clone(), Failure::unreadable(&error)))
-            }),
+        Input::Path(path) => visit_path(path.clone(), outputs, gather),
+        Input::List(list) => {
+            list.visit(|path| visit_path(path, outputs, gather)).unwrap_or_else(|error| {
+                gather(Source::Failed(list.path.clone(), Failure::unreadable(&error)))
+            })
+        }
     })?;
     held.map_or(ControlFlow::Continue(()), each)
 }
 
-fn visit_list(
-    list: &Path,
-    separator: u8,
-    skipped: Option<&Path>,
-    each: Visit<'_>,
-) -> io::Result<ControlFlow<()>> {
-    let reader: Box<dyn BufRead> = match list == Path::new("-") {
-        true => Box::new(io::stdin().lock()),
-        false => Box::new(BufReader::new(File::open(list)?)),
-    };
-    for (index, line) in reader.split(separator).enumerate() {
-        let line = line?;
-        let line = line.strip_prefix(b"\xEF\xBB\xBF").filter(|_| index == 0).unwrap_or(&line);
-        let line = line.strip_suffix(b"\r").filter(|_| separator == b'\n').unwrap_or(line);
-        if !line.is_empty() && visit_path(path_from_bytes(line), skipped, each).is_break() {
-            return Ok(ControlFlow::Break(()));
-        }
-    }
-    Ok(ControlFlow::Continue(()))
+fn is_among(outputs: &[PathBuf], path: &Path) -> bool {
+    // The name spares nearly every file the search for its real path.
+    let mut alike = outputs.iter().filter(|output| output.file_name() == path.file_name());
+    alike.any(|output| fs::canonicalize(path).is_ok_and(|real| real == *output))
 }
 
-pub(super) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
-}
-
-fn visit_path(path: PathBuf, skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
+fn visit_path(path: PathBuf, outputs: &[PathBuf], each: Visit<'_>) -> ControlFlow<()> {
     match fs::metadata(&path) {
-        Ok(metadata) if metadata.is_dir() => visit_directory(&path, skipped, each),
+        Ok(metadata) if metadata.is_dir() => visit_directory(&path, outputs, each),
+        // Reading it would never end.
+        Ok(_) if is_among(outputs, &path) => {
+            each(Source::Failed(path, refusal("is also the output")))
+        }
+        Ok(_) if volumes::is_later_part(&path) => each(Source::Skipped),
         Ok(metadata) => {
             let likely_small = is_small(&metadata) && !names::is_packed(&path);
             each(Source::File { path, likely_small, is_found: false })
@@ -114,21 +97,26 @@ pub(super) fn is_small(metadata: &fs::Metadata) -> bool {
     metadata.is_file() && metadata.len() <= 32 << 10
 }
 
-fn visit_directory(directory: &Path, skipped: Option<&Path>, each: Visit<'_>) -> ControlFlow<()> {
+fn visit_directory(directory: &Path, outputs: &[PathBuf], each: Visit<'_>) -> ControlFlow<()> {
     // Siblings share their prefix, so whole paths sort as names do, and are cheaper to get.
     let walk = WalkDir::new(directory)
         .follow_links(true)
         .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    let is_output = |entry: &walkdir::DirEntry| {
-        let real = |path: &Path| fs::canonicalize(path).ok();
+    let is_left_out = |entry: &walkdir::DirEntry| {
+        let is_linked_output = || {
+            entry.path_is_symlink()
+                && fs::canonicalize(entry.path()).is_ok_and(|real| outputs.contains(&real))
+        };
         entry.depth() > 0
-            && entry.file_type().is_dir()
-            && skipped.is_some_and(|skipped| real(skipped) == real(entry.path()))
+            && (names::is_repository(entry.file_name())
+                || is_among(outputs, entry.path())
+                || is_linked_output())
     };
-    for entry in walk.into_iter().filter_entry(|entry| !is_output(entry)) {
+    for entry in walk.into_iter().filter_entry(|entry| !is_left_out(entry)) {
         each(match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) if !names::is_known(entry.path()) => Source::Skipped,
+            Ok(entry) if volumes::is_later_part(entry.path()) => continue,
             Ok(entry) if entry.file_type().is_file() => {
                 let likely_small = !names::is_packed(entry.path());
                 Source::File { path: entry.into_path(), likely_small, is_found: true }
@@ -153,15 +141,18 @@ fn refusal(reason: &str) -> Failure {
 
 /// The size of all the inputs, unless one of them can be read only once.
 pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
-    if inputs.iter().any(|input| matches!(input, Input::List(list, _) if !list.is_file())) {
+    if inputs.iter().any(|input| matches!(input, Input::List(list) if !list.path.is_file())) {
         return None;
     }
     let mut total = 0;
-    let flow = visit(inputs, None, &mut |source| {
+    let flow = visit(inputs, &[], &mut |source| {
         match source {
             Source::Stdin | Source::Members(..) => return ControlFlow::Break(()),
             Source::File { path, .. } => {
-                total += fs::metadata(path).map_or(0, |metadata| metadata.len())
+                total += volumes::parts(&path)
+                    .flat_map(fs::metadata)
+                    .map(|about| about.len())
+                    .sum::<u64>()
             }
             Source::Skipped | Source::Failed(..) => {}
         }

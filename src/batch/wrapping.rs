@@ -4,11 +4,11 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{Encoding, ISO_2022_JP, UTF_16BE, UTF_16LE};
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-/// A decoder's dictionary may take this many KiB; the strongest presets need 64 MiB.
-pub(super) const DICTIONARY_KIB: u32 = 1 << 20;
+/// A decoder's dictionary may take 2 GiB, the most that `zstd --long` writes. The strongest presets
+/// of the others need 64 MiB.
+const DICTIONARY_BITS: u32 = 31;
+pub(super) const DICTIONARY_KIB: u32 = 1 << (DICTIONARY_BITS - 10);
 const BUFFER: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
@@ -73,63 +73,76 @@ fn is_iso_2022_jp(head: &[u8]) -> bool {
     memchr::memchr(0x1B, head).is_some_and(shifts) && head.is_ascii()
 }
 
+type Packed<'a> = BufReader<&'a mut dyn Read>;
+
+/// Reads one compressed stream, and no byte past it.
+enum Decoder<'a> {
+    Gzip(Box<flate2::bufread::GzDecoder<Packed<'a>>>),
+    Bzip2(bzip2::bufread::BzDecoder<Packed<'a>>),
+    Xz(Box<lzma_rust2::XzReader<Packed<'a>>>),
+    Zstd(zstd::Decoder<'static, Packed<'a>>),
+}
+
 impl Compression {
-    /// Joined streams, as parallel compressors write them, are read to the last.
-    pub fn decoder<'a>(self, input: &'a mut dyn Read) -> Box<dyn Read + 'a> {
-        let input = BufReader::with_capacity(BUFFER, input);
-        let decoder: Box<dyn Read + 'a> = match self {
-            Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(input)),
-            Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(input)),
-            Compression::Xz => {
-                Box::new(lzma_rust2::XzReader::new_mem_limit(input, true, DICTIONARY_KIB))
-            }
+    fn start(self, input: Packed<'_>) -> io::Result<Decoder<'_>> {
+        Ok(match self {
+            Compression::Gzip => Decoder::Gzip(flate2::bufread::GzDecoder::new(input).into()),
+            Compression::Bzip2 => Decoder::Bzip2(bzip2::bufread::BzDecoder::new(input)),
+            Compression::Xz => Decoder::Xz(
+                lzma_rust2::XzReader::new_mem_limit(input, false, DICTIONARY_KIB).into(),
+            ),
             Compression::Zstd => {
-                Box::new(Zstd { input, frame: FrameDecoder::new(), in_frame: false })
+                let mut decoder = zstd::Decoder::with_buffer(input)?.single_frame();
+                decoder.window_log_max(DICTIONARY_BITS)?;
+                Decoder::Zstd(decoder)
             }
-        };
-        Box::new(BufReader::with_capacity(BUFFER, decoder))
+        })
+    }
+
+    pub fn decoder<'a>(self, input: &'a mut dyn Read) -> impl Read + 'a {
+        let between = Some(BufReader::with_capacity(BUFFER, input));
+        BufReader::with_capacity(BUFFER, Streams { method: self, between, decoder: None })
+    }
+}
+
+/// Joined streams, as parallel compressors write them, with the zeros that bsdtar pads them with.
+struct Streams<'a> {
+    method: Compression,
+    between: Option<Packed<'a>>,
+    decoder: Option<Decoder<'a>>,
+}
+
+impl Read for Streams<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        loop {
+            while let Some(mut input) = self.between.take() {
+                let unread = input.fill_buf()?;
+                match unread.iter().take_while(|&&byte| byte == 0).count() {
+                    _ if unread.is_empty() => {}
+                    0 => self.decoder = Some(self.method.start(input)?),
+                    zeros => self.between.insert(input).consume(zeros),
+                }
+            }
+            let count = match &mut self.decoder {
+                None => return Ok(0),
+                Some(Decoder::Gzip(decoder)) => decoder.read(out),
+                Some(Decoder::Bzip2(decoder)) => decoder.read(out),
+                Some(Decoder::Xz(decoder)) => decoder.read(out),
+                Some(Decoder::Zstd(decoder)) => decoder.read(out),
+            }?;
+            if count > 0 || out.is_empty() {
+                return Ok(count);
+            }
+            self.between = self.decoder.take().map(|decoder| match decoder {
+                Decoder::Gzip(decoder) => decoder.into_inner(),
+                Decoder::Bzip2(decoder) => decoder.into_inner(),
+                Decoder::Xz(decoder) => decoder.into_inner(),
+                Decoder::Zstd(decoder) => decoder.finish(),
+            });
+        }
     }
 }
 
 pub(super) fn to_utf8<'a>(input: &'a mut dyn Read, encoding: &'static Encoding) -> impl Read + 'a {
     encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input)
-}
-
-/// The crate's own reader stops after one frame, and checks no sum.
-struct Zstd<R> {
-    input: R,
-    frame: FrameDecoder,
-    in_frame: bool,
-}
-
-impl<R: BufRead> Read for Zstd<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        loop {
-            if !self.in_frame {
-                if self.input.fill_buf()?.is_empty() {
-                    return Ok(0);
-                }
-                match self.frame.reset(&mut self.input) {
-                    Ok(()) => self.in_frame = true,
-                    Err(FrameDecoderError::ReadFrameHeaderError(
-                        ReadFrameHeaderError::SkipFrame { length, .. },
-                    )) => {
-                        io::copy(&mut self.input.by_ref().take(length.into()), &mut io::sink())?;
-                    }
-                    Err(error) => return Err(io::Error::other(error)),
-                }
-            } else if self.frame.can_collect() > 0 {
-                return self.frame.read(out);
-            } else if self.frame.is_finished() {
-                self.in_frame = false;
-                let stated = self.frame.get_checksum_from_data();
-                if stated.is_some() && stated != self.frame.get_calculated_checksum() {
-                    return Err(io::Error::other("the checksum is wrong"));
-                }
-            } else {
-                let one = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame.decode_blocks(&mut self.input, one).map_err(io::Error::other)?;
-            }
-        }
-    }
 }

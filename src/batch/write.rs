@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 /// The temporary name of the file being written. Only one is written at a time.
@@ -15,6 +16,58 @@ pub(crate) fn discard_unfinished_files() {
     if let Ok(unfinished) = UNFINISHED.lock() {
         let _ = unfinished.as_ref().map(fs::remove_file);
         std::mem::forget(unfinished);
+    }
+}
+
+/// `-`, `/dev/stdout`, or any other name of what standard output already is.
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    // Opening a pipe to compare it could wait for ever.
+    let is_same_file = || {
+        path.is_file()
+            && Handle::from_path(path).ok().zip(Handle::stdout().ok()).is_some_and(|(a, b)| a == b)
+    };
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+        || is_same_file()
+}
+
+/// The file that standard output is redirected to, where the system tells.
+pub(crate) fn standard_output_file() -> Option<PathBuf> {
+    fs::canonicalize("/dev/stdout").ok().filter(|real| real.is_file())
+}
+
+/// Where bytes go that have been given a path.
+pub(super) enum Outlet {
+    File(AtomicFile),
+    /// A device, a pipe or an open descriptor, which is written to and never replaced.
+    Stream(BufWriter<Box<dyn Write + Send>>),
+}
+
+impl Outlet {
+    pub fn create(path: &Path, replace: bool) -> io::Result<Outlet> {
+        let is_descriptor =
+            ["/dev/fd", "/proc/self/fd"].iter().any(|folder| path.starts_with(folder));
+        let stream: Box<dyn Write + Send> = match fs::metadata(path) {
+            _ if path == Path::new("/dev/stderr") => Box::new(io::stderr()),
+            Ok(about) if is_descriptor || !(about.is_file() || about.is_dir()) => {
+                Box::new(fs::File::options().append(true).open(path)?)
+            }
+            _ => return AtomicFile::create(path, replace).map(Outlet::File),
+        };
+        Ok(Outlet::Stream(BufWriter::new(stream)))
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Outlet::File(file) => file.temporary.write_all(bytes),
+            Outlet::Stream(stream) => stream.write_all(bytes),
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self {
+            Outlet::File(file) => file.finish(),
+            Outlet::Stream(mut stream) => stream.flush(),
+        }
     }
 }
 
@@ -62,11 +115,7 @@ impl AtomicFile {
         Ok(AtomicFile { temporary: BufWriter::new(temporary), target, replace })
     }
 
-    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.temporary.write_all(bytes)
-    }
-
-    pub fn finish(self) -> io::Result<()> {
+    fn finish(self) -> io::Result<()> {
         let temporary = self.temporary.into_inner().map_err(io::IntoInnerError::into_error)?;
         if self.replace && self.target.exists() {
             // The old content is about to go, so the new must be on the disk first.

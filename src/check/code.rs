@@ -95,7 +95,7 @@ codes! {
         "The message gives the system's reason. The exit status is 2, and the other inputs are still read."
         ""
     DamagedArchive "damaged-archive" Error "An archive or a compressed file cannot be unpacked in full"
-        "Whatever could be unpacked is read. The last game before the damage may be cut short."
+        "Whatever could be unpacked is read. The last game before the damage may be cut short. An archive that needs a password, lacks a volume or is of another kind, such as RAR, gives nothing."
         ""
     DamagedRecord "damaged-record" Error "A line of a GIB, NGF or UGF record is unreadable, or its end is missing"
         "The other lines are read. A move may be lost."

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
-use super::options;
+use super::{options, signals};
 use crate::board::{Color, Point, Size};
 use crate::count::Count;
 use crate::record::{KomiChoice, Outcome};
@@ -79,6 +79,7 @@ impl Counting {
             arguments: words.collect(),
             timeout: Duration::from_secs(self.engine_timeout.into()),
         };
+        signals::on_termination(scoring::stop_engines);
         command.check()?;
         Ok(command)
     }

@@ -54,6 +54,6 @@ impl Task for Gather {
 pub fn gather(inputs: &Inputs, most: usize, global: &Global) -> Result<(Vec<Gathered>, Status)> {
     let task = Gather { most };
     let mut session = Session::open(&task, inputs, global)?;
-    session.read(inputs)?;
+    session.read()?;
     Ok((std::mem::take(session.totals()), session.status()))
 }

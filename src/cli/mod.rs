@@ -53,7 +53,8 @@ pub fn main() -> ExitCode {
     let matches = Cli::command()
         .mut_subcommands(|command| command.after_help("--help has more options, and examples."))
         .get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.global.also_read = options::files_read(&matches);
     let status = cli.command.run(&cli.global, Cli::command).unwrap_or_else(|error| {
         let message = format!("{error:#}");
         let message: Vec<_> = message.lines().map(|line| text::printable(line)).collect();

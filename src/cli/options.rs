@@ -10,8 +10,8 @@ use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
 
 use super::selection::Selection;
-use super::text::Paint;
-use crate::batch::{self, Input};
+use super::text::{Paint, path_name};
+use crate::batch::{self, Input, List};
 use crate::diagram::region::Region;
 use crate::record::{KomiChoice, Preferences};
 use crate::rules::{JAPANESE, Points, Rules};
@@ -34,6 +34,18 @@ pub struct Global {
         hide_short_help = true
     )]
     color: ColorChoice,
+    /// The files that options name for reading, which no output may replace.
+    #[arg(skip)]
+    pub also_read: Vec<PathBuf>,
+}
+
+/// The options, besides the inputs, whose values may name a file that is read.
+const READ_FROM: [&str; 4] = ["rules", "default_rules", "against", "pattern"];
+
+pub fn files_read(matches: &clap::ArgMatches) -> Vec<PathBuf> {
+    let Some((_, command)) = matches.subcommand() else { return Vec::new() };
+    let values = READ_FROM.iter().filter_map(|option| command.try_get_raw(option).ok()?);
+    values.flatten().map(PathBuf::from).filter(|path| path.exists()).collect()
 }
 
 impl Global {
@@ -86,6 +98,16 @@ impl Inputs {
         Ok(())
     }
 
+    /// For a message about all of them.
+    pub fn describe(&self) -> String {
+        let mut names = self.paths.iter().chain(&self.files_from).map(|path| path_name(path));
+        match (names.next(), names.count()) {
+            (None, _) => "standard input".to_owned(),
+            (Some(only), 0) => only.into_owned(),
+            (Some(first), more) => format!("{first} and {more} more"),
+        }
+    }
+
     pub fn are_named(&self) -> bool {
         !self.paths.is_empty() || self.files_from.is_some()
     }
@@ -99,8 +121,7 @@ impl Inputs {
 
     pub fn settings(&self, global: &Global) -> Result<batch::Settings> {
         let mut inputs: Vec<_> = self.paths.iter().cloned().map(Input::Path).collect();
-        let separator = if self.null { 0 } else { b'\n' };
-        inputs.extend(self.files_from.clone().map(|list| Input::List(list, separator)));
+        inputs.extend(self.files_from.clone().map(|list| Input::List(List::new(list, self.null))));
         if !self.are_named() {
             if io::stdin().is_terminal() {
                 bail!(
@@ -115,7 +136,7 @@ impl Inputs {
         let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
         Ok(batch::Settings {
             inputs,
-            skipped_directory: None,
+            outputs: Vec::new(),
             jobs,
             encoding: self.encoding,
             bytes_read: 0.into(),

@@ -1,14 +1,16 @@
 //! Where records and pictures go.
 
+use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
-use super::courier;
-use super::task::Status;
+use super::courier::Courier;
+use super::options::Global;
+use super::task::{Page, Status};
 use super::text::path_name;
-use crate::batch::Place;
-use crate::batch::sink::{Piece, Sink, Target, WriteError};
+use crate::batch::sink::{Piece, Target, WriteError};
+use crate::batch::{self, Place};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -40,6 +42,24 @@ pub struct Destination {
     pub holds_one: bool,
     /// Starts standard output, or every file.
     pub header: Vec<u8>,
+}
+
+impl Destination {
+    /// The real paths of what grows during the run, and so must not be read.
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        let directory = match &self.target {
+            // It may not exist yet.
+            Some(Target::Directory(directory, _)) => {
+                fs::canonicalize(directory).ok().or_else(|| {
+                    let whole = std::path::absolute(directory).ok()?;
+                    let above = whole.ancestors().find(|above| above.exists())?;
+                    Some(fs::canonicalize(above).ok()?.join(whole.strip_prefix(above).ok()?))
+                })
+            }
+            _ => None,
+        };
+        directory.into_iter().chain(batch::standard_output_file()).collect()
+    }
 }
 
 impl Files {
@@ -74,14 +94,17 @@ impl OneFile {
     }
 
     /// The whole output of a command that reads no games.
-    pub fn write(&self, bytes: &[u8]) -> Result<Status> {
-        let Some(path) = &self.output else { return courier::print(bytes) };
-        let written = Sink::new(Target::File(path.clone()), self.force, Vec::new(), &[]).and_then(
-            |mut sink| {
-                let errors = sink.add(Piece::new(Place::whole_file("".as_ref()), bytes.to_vec()));
-                errors.into_iter().next().map_or_else(|| sink.close(), Err)
-            },
-        );
-        written.map(|()| Status::Fine).map_err(|error| anyhow!(describe(&error)))
+    pub fn write(&self, bytes: Vec<u8>, global: &Global) -> Result<Status> {
+        let target = self.output.clone().map(Target::File);
+        let destination = Destination { target, force: self.force, ..Destination::default() };
+        let mut courier = Courier::new(destination, &mut [], &global.also_read)?;
+        let mut page = Page::<()>::default();
+        page.pieces.push(Piece::new(Place::whole_file("".as_ref()), bytes));
+        courier.deliver(&mut page)?;
+        if let Some(failure) = page.err.strip_prefix("sgfkit: ") {
+            bail!("{failure}");
+        }
+        courier.finish_files(Status::Fine)?;
+        courier.finish().map(|()| Status::Fine)
     }
 }

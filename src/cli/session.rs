@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::courier::{Courier, emit};
+use super::courier::Courier;
 use super::options::{Global, Inputs};
 use super::progress::Progress;
 use super::selection::{Selection, Verdict};
 use super::task::{Page, Status, Task};
 use super::text::{game_name, grouped, plural, printable, say};
 use crate::batch::sink::{Piece, State, Target};
-use crate::batch::{self, Entry, Failure, Job, Place};
+use crate::batch::{self, Entry, Failure, Input, Job, Place};
 use crate::rules::Referee;
 
 struct Paged<'t, T> {
@@ -77,6 +77,9 @@ impl<T: Task> Job for Paged<'_, T> {
 pub struct Session<'s, T: Task> {
     task: &'s T,
     global: &'s Global,
+    inputs: &'s Inputs,
+    /// Of `inputs`, until they are read.
+    sources: Vec<Input>,
     courier: Courier,
     whole: Page<T::Totals>,
     skipped: u64,
@@ -85,15 +88,16 @@ pub struct Session<'s, T: Task> {
 /// For a command that answers game by game.
 pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status> {
     let mut session = Session::open(task, inputs, global)?;
-    session.read(inputs)?;
+    session.read()?;
     session.close(Vec::new())
 }
 
 impl<'s, T: Task> Session<'s, T> {
-    pub fn open(task: &'s T, inputs: &Inputs, global: &'s Global) -> Result<Self> {
-        let courier = Courier::new(task.destination(), &inputs.settings(global)?.inputs)?;
-        emit(task.header().as_bytes(), Status::Fine)?;
-        Ok(Session { task, global, courier, whole: Page::default(), skipped: 0 })
+    pub fn open(task: &'s T, inputs: &'s Inputs, global: &'s Global) -> Result<Self> {
+        let mut sources = inputs.settings(global)?.inputs;
+        let mut courier = Courier::new(task.destination(), &mut sources, &global.also_read)?;
+        courier.report(task.header().as_bytes());
+        Ok(Session { task, global, inputs, sources, courier, whole: Page::default(), skipped: 0 })
     }
 
     pub fn status(&self) -> Status {
@@ -104,16 +108,22 @@ impl<'s, T: Task> Session<'s, T> {
         &mut self.whole.totals
     }
 
-    pub fn read(&mut self, inputs: &Inputs) -> Result<()> {
-        let target = self.task.destination().target;
-        let mut settings = inputs.settings(self.global)?;
-        settings.skipped_directory = if let Some(Target::Directory(directory, _)) = &target {
-            Some(directory.clone())
-        } else {
-            None
-        };
-        let is_in_place = matches!(target, Some(Target::InPlace));
-        let keeps_files_whole = is_in_place || settings.skipped_directory.is_some();
+    pub fn read(&mut self) -> Result<()> {
+        let (inputs, sources) = (self.inputs, std::mem::take(&mut self.sources));
+        self.read_from(inputs, batch::Settings { inputs: sources, ..inputs.settings(self.global)? })
+    }
+
+    /// Reads more than the inputs that the session was opened with.
+    pub fn read_also(&mut self, inputs: &Inputs) -> Result<()> {
+        self.read_from(inputs, inputs.settings(self.global)?)
+    }
+
+    fn read_from(&mut self, inputs: &Inputs, mut settings: batch::Settings) -> Result<()> {
+        let destination = self.task.destination();
+        settings.outputs = destination.outputs();
+        let is_in_place = matches!(destination.target, Some(Target::InPlace));
+        let keeps_files_whole =
+            is_in_place || matches!(destination.target, Some(Target::Directory(..)));
         let job =
             Paged { task: self.task, selection: &inputs.selection, keeps_files_whole, is_in_place };
         let mut progress = Progress::new(&settings, self.global.quiet);
@@ -121,11 +131,18 @@ impl<'s, T: Task> Session<'s, T> {
         batch::run(&settings, &job, |page| {
             written = self.put_beside(page, Some(&progress));
             progress.update(self.whole.games + self.whole.left_out);
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if written.is_ok() && !self.courier.is_closed() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         drop(progress);
         self.skipped += settings.skipped.into_inner();
         written?;
+        if self.courier.is_closed() {
+            return Ok(());
+        }
         inputs.selection.insist(self.whole.games + self.whole.left_out + self.whole.failures)
     }
 
@@ -139,35 +156,44 @@ impl<'s, T: Task> Session<'s, T> {
         mut page: Page<T::Totals>,
         progress: Option<&Progress<'_>>,
     ) -> Result<()> {
-        let mut out = std::mem::take(&mut page.out).into_bytes();
-        let delivered = self.courier.deliver(&mut page, &mut out);
-        let whole = &mut self.whole;
-        whole.raise(page.status);
-        whole.games += page.games;
-        whole.failures += page.failures;
-        whole.left_out += page.left_out;
-        self.task.absorb(&mut whole.totals, page.totals, &mut out);
-        delivered?;
-        let print = || {
-            let written = emit(&out, whole.status);
+        let reaches_terminal = !page.err.is_empty()
+            || (!(page.out.is_empty() && page.pieces.is_empty()) && io::stdout().is_terminal());
+        let mut print = || {
+            let mut out = std::mem::take(&mut page.out).into_bytes();
+            let delivered = self.courier.deliver(&mut page);
+            let whole = &mut self.whole;
+            whole.raise(page.status);
+            whole.games += page.games;
+            whole.failures += page.failures;
+            whole.left_out += page.left_out;
+            self.task.absorb(&mut whole.totals, std::mem::take(&mut page.totals), &mut out);
+            delivered?;
+            self.courier.report(&out);
             let _ = io::stderr().write_all(page.err.as_bytes());
-            written
+            Ok(())
         };
-        let reaches_terminal =
-            || !page.err.is_empty() || (!out.is_empty() && io::stdout().is_terminal());
-        progress
-            .filter(|_| reaches_terminal())
-            .map_or_else(print, |progress| progress.suspend(print))
+        match progress.filter(|_| reaches_terminal) {
+            Some(progress) => progress.suspend(print),
+            None => print(),
+        }
     }
 
     /// Completes the output and prints the closing summary.
     pub fn close(self, mut remarks: Vec<String>) -> Result<Status> {
-        let Session { task, global, courier, whole, skipped } = self;
-        let files = courier.finish(whole.status)?;
+        let Session { task, global, inputs, mut courier, whole, skipped, .. } = self;
+        let files = courier.finish_files(whole.status)?;
         let mut out = Vec::new();
         remarks.extend(task.finish(whole.totals, &mut out));
         remarks.extend((files > 1).then(|| plural(files, "file") + " written"));
-        emit(&out, whole.status)?;
+        courier.report(&out);
+        let is_cut_short = courier.is_closed();
+        courier.finish()?;
+        if is_cut_short {
+            return Ok(whole.status);
+        }
+        if whole.games + whole.left_out + whole.failures == 0 && inputs.selection.shard.is_none() {
+            let _ = writeln!(io::stderr(), "sgfkit: no game was found in {}", inputs.describe());
+        }
         let mut counts = vec![plural(whole.games, "game")];
         counts.extend((whole.left_out > 0).then(|| grouped(whole.left_out) + " left out"));
         counts.extend((whole.failures > 0).then(|| plural(whole.failures, "unreadable input")));

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -35,8 +35,31 @@ pub(super) struct Engine {
     complaint: Arc<Mutex<String>>,
 }
 
+/// The process groups of the engines that are running. A wrapper script's children are in them.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+fn running() -> MutexGuard<'static, Vec<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn stop_group(_leader: u32) {
+    #[cfg(unix)]
+    if let Some(group) = rustix::process::Pid::from_raw(_leader as i32) {
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
+}
+
+/// For a program that is about to end without unwinding. No engine can be started after it.
+pub(crate) fn stop_engines() {
+    let running = running();
+    running.iter().copied().for_each(stop_group);
+    std::mem::forget(running);
+}
+
 impl Drop for Engine {
     fn drop(&mut self) {
+        running().retain(|&leader| leader != self.child.id());
+        stop_group(self.child.id());
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
@@ -78,8 +101,13 @@ impl Engine {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut process, 0);
+        let mut running = running();
         let mut child =
             process.spawn().map_err(|error| format!("cannot be started: {}", error.kind()))?;
+        running.push(child.id());
+        drop(running);
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {

@@ -13,6 +13,6 @@ mod scored;
 
 pub use doubt::Confidence;
 pub(crate) use doubt::Doubt;
-pub(crate) use engine::EngineCommand;
+pub(crate) use engine::{EngineCommand, stop_engines};
 pub(crate) use judge::{DeadFrom, Finish, Judgment, Options, Scorer, count_as_it_stands, scene};
 pub(crate) use scored::Scored;

@@ -243,6 +243,36 @@ pub(crate) fn decode_file<'a>(
     (encoding.decode_without_bom_handling(bytes).0, encoding, evidence)
 }
 
+/// The one charset of the names in an archive, but for those that are [surely](is_surely_utf8)
+/// UTF-8. A name alone is too short to tell by.
+pub(crate) fn encoding_of_names<'n>(
+    names: impl Iterator<Item = &'n [u8]>,
+    given: Option<&'static Encoding>,
+) -> &'static Encoding {
+    let (mut sample, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    // A folder's name counts once, however many members it has.
+    let parts =
+        names.filter(|name| !is_surely_utf8(name)).flat_map(|name| name.split(|&b| b == b'/'));
+    for part in parts.filter(|part| !part.is_ascii() && seen.insert(*part)) {
+        sample.extend([part, b"\n"].concat());
+        if sample.len() > ENOUGH {
+            break;
+        }
+    }
+    decode_file(&sample, given, None).1
+}
+
+/// Short Chinese names can be valid UTF-8 by chance, but not with characters of three bytes or
+/// with accents among ASCII letters.
+pub(crate) fn is_surely_utf8(name: &[u8]) -> bool {
+    let is_telling = |text: &str| {
+        let pairs = text.chars().zip(text.chars().skip(1));
+        text.chars().any(|letter| letter.len_utf8() > 2)
+            || pairs.into_iter().any(|(a, b)| a.is_ascii_alphabetic() && ('À'..='ž').contains(&b))
+    };
+    str::from_utf8(name).is_ok_and(is_telling)
+}
+
 fn is_mostly_utf8(bytes: &[u8]) -> bool {
     let (mut long, mut broken) = (0, 0);
     for chunk in bytes.utf8_chunks() {

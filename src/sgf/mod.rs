@@ -24,7 +24,9 @@ mod utf8;
 pub(crate) mod value;
 pub(crate) mod write;
 
-pub(crate) use charset::{Evidence, decode_file, encoding_named};
+pub(crate) use charset::{
+    Evidence, decode_file, encoding_named, encoding_of_names, is_surely_utf8,
+};
 pub(crate) use fault::{Fault, FaultKind, Refusal};
 pub(crate) use id::{Id, IdSet};
 pub(crate) use location::Location;

@@ -158,3 +158,108 @@ fn two_members_of_one_name_do_not_share_a_file() {
     ]);
     assert_eq!((run.status, scratch.read("out/a.sgf").as_bytes()), (2, GAME));
 }
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(testdata(&format!("archives/{name}"))).unwrap()
+}
+
+#[test]
+fn padding_joined_streams_and_long_windows_are_read() {
+    let tarred = gzip(&tar(&[("a.sgf", GAME), ("b.sgf", GAME)]));
+    for packed in ["two.tar.xz", "two.tar.zst", "two.tar.bz2", "two-long.tar.zst"]
+        .map(fixture)
+        .into_iter()
+        .chain([tarred])
+    {
+        let padded = [&packed[..], &[0; 5001]].concat();
+        let run = pipe(padded.repeat(2), &["info", "--format", "jsonl"]);
+        assert_eq!((paths(&run).len(), run.status), (4, 0), "{}", run.err);
+    }
+}
+
+#[test]
+fn volumes_are_read_once_and_a_missing_one_is_named() {
+    let (scratch, whole) = (Scratch::new(), fixture("two.7z"));
+    for (index, part) in whole.chunks(whole.len() / 3 + 1).enumerate() {
+        scratch.write(format!("d/x.7z.00{}", index + 1), part);
+    }
+    let wanted = ["d/x.7z.001/a.sgf", "d/x.7z.001/b.sgf"];
+    for inputs in [&["d"][..], &["d/x.7z.001"], &["d/x.7z.001", "d/x.7z.002", "d/x.7z.003"]] {
+        assert_eq!(paths(&info(&scratch, inputs)), wanted);
+    }
+    for gone in ["x.7z.002", "x.7z.001"] {
+        std::fs::remove_file(scratch.path("d").join(gone)).unwrap();
+        let run = scratch.run(&["validate", "d", "--summary"]);
+        assert!(
+            run.status == 1 && run.err.contains(&format!("volume {gone} is missing")),
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
+fn an_archive_that_cannot_be_opened_is_named_once() {
+    let scratch = Scratch::new();
+    scratch.write("d/a.sgf", GAME).write("d/more.rar", b"Rar!\x1a\x07\x01\x00");
+    for name in ["locked.zip", "locked.7z", "locked-names.7z"] {
+        scratch.write(format!("d/{name}"), fixture(name));
+    }
+    for args in [&["validate", "d", "--format", "jsonl"][..], &["info", "d", "-q"]] {
+        let run = scratch.run(args);
+        assert_eq!(
+            run.err.matches(": cannot be opened: it needs a password").count(),
+            3,
+            "{}",
+            run.err
+        );
+        assert!(
+            run.status == 1 && run.err.contains("more.rar: cannot be opened: RAR"),
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
+fn a_link_in_a_tar_is_no_damage() {
+    let mut builder = tar::Builder::new(tar(&[("a.sgf", GAME)]));
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::Link);
+    header.set_size(0);
+    builder.append_link(&mut header, "b.sgf", "a.sgf").unwrap();
+    let run = pipe(builder.into_inner().unwrap(), &["validate"]);
+    assert!(run.status == 0 && run.err.contains("1 game, 1 other file skipped"), "{}", run.err);
+}
+
+#[test]
+fn a_zip_holds_what_its_directory_says() {
+    // The body of one archive before another: a member that an update has deleted.
+    let (old, new) = (zip(&[("deleted.sgf", GAME)]), zip(&[("kept.sgf", GAME)]));
+    let body = memchr::memmem::find(&old, b"PK\x01\x02").unwrap();
+    let run = pipe([&old[..body], &new].concat(), &["info", "--format", "jsonl"]);
+    assert_eq!(paths(&run), ["-/kept.sgf"]);
+}
+
+#[test]
+fn the_names_of_a_zip_have_one_charset() {
+    let names = ["棋谱/柯洁/第三届决赛第一局.sgf", "棋谱/古力.sgf", "死活/1.sgf"];
+    let raw = names.map(|name| encoding_rs::GBK.encode(name).0);
+    let stand_ins: Vec<_> =
+        (0..3).map(|index| index.to_string().repeat(raw[index].len())).collect();
+    let mut bytes = zip(&stand_ins
+        .iter()
+        .map(|name| (&**name, GAME))
+        .chain([("新/é.sgf", GAME)])
+        .collect::<Vec<_>>());
+    for (stand_in, raw) in stand_ins.iter().zip(&raw) {
+        while let Some(at) = memchr::memmem::find(&bytes, stand_in.as_bytes()) {
+            bytes[at..at + raw.len()].copy_from_slice(raw);
+        }
+    }
+    let wanted: Vec<_> =
+        names.iter().chain(&["新/é.sgf"]).map(|name| format!("-/{name}")).collect();
+    assert_eq!(paths(&pipe(&bytes, &["info", "--format", "jsonl"])), wanted);
+    let given = paths(&pipe(&bytes, &["info", "--format", "jsonl", "--encoding", "big5"]));
+    assert_eq!(given[2], format!("-/{}", encoding_rs::BIG5.decode(&raw[2]).0));
+}

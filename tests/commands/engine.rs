@@ -55,3 +55,18 @@ fn the_next_game_gets_a_fresh_engine() {
         scratch.run(&["score", "two.sgf", "-j1", "--format", "jsonl", "--engine", &engine]).rows();
     assert_eq!(json!([rows[0]["dead"], rows[1]["dead"]]), json!([null, ["A5"]]));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_of_an_engine_outlives_the_run() {
+    for ending in ["--engine-timeout 1", "& until [ -s pids ]; do sleep 0.01; done; kill $!; wait"]
+    {
+        let scratch = Scratch::new();
+        scratch.write("a.sgf", GAME).write("engine", "read q; sleep 60 & echo $! >>pids; wait");
+        scratch.shell(&format!("sgfkit score a.sgf --engine 'sh engine' {ending}"));
+        let state = format!("/proc/{}/stat", scratch.read("pids").trim());
+        let is_gone = || std::fs::read_to_string(&state).map_or(true, |stat| stat.contains(") Z "));
+        let pause = |_: &u32| std::thread::sleep(std::time::Duration::from_millis(20));
+        assert!((0..500).inspect(pause).any(|_| is_gone()), "{ending}");
+    }
+}

@@ -122,3 +122,30 @@ fn a_game_past_a_limit_is_refused_alone() {
         assert_eq!((rows.len(), &rows[1]["ok"]), (2, &json!(true)));
     }
 }
+
+#[test]
+fn a_list_may_be_saved_on_any_system() {
+    let scratch = Scratch::new();
+    scratch.write("a b.sgf", GOOD).write("é.sgf", GOOD);
+    let wide = "\u{FEFF}a b.sgf\r\né.sgf\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let plain =
+        ["a b.sgf\ré.sgf\r", "\u{FEFF}\n \t\na b.sgf \r\n\r\né.sgf", "\"a b.sgf\"\né.sgf\n"];
+    for list in plain.map(Vec::from).into_iter().chain([wide]) {
+        let run = scratch.write("list", list).run(&[
+            "validate",
+            "--files-from",
+            "list",
+            "--list",
+            "good",
+        ]);
+        assert_eq!((&*run.out, run.status), ("a b.sgf\né.sgf\n", 0), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_repository_is_not_walked_and_a_run_without_games_says_so() {
+    let scratch = Scratch::new();
+    let run = scratch.write("d/.git/old.sgf", GOOD).run(&["validate", "d", "-q"]);
+    assert_eq!(run.err, "sgfkit: no game was found in d\n");
+    assert_eq!(scratch.run(&["validate", "d/.git", "--list", "good"]).out.lines().count(), 1);
+}

@@ -16,6 +16,7 @@ mod inspect;
 mod manual;
 mod new;
 mod options;
+mod outputs;
 mod peers;
 mod released;
 mod render;

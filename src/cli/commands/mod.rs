@@ -73,7 +73,7 @@ impl Command {
             Command::Compare(args) => compare::run(&args, global),
             Command::Completions(args) => completions::run(&args, definition()),
             Command::Rules(args) => rules::run(&args),
-            Command::New(args) => new::run(&args),
+            Command::New(args) => new::run(&args, global),
             Command::Info(args) => info::run(&args, global),
             Command::Inspect(args) => inspect::run(&args, global),
             Command::Render(args) => render::run(&args, global),

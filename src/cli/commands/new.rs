@@ -2,7 +2,7 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use crate::board::{ByColor, Size};
-use crate::cli::options;
+use crate::cli::options::{self, Global};
 use crate::cli::output::OneFile;
 use crate::cli::task::Status;
 use crate::record::KomiChoice;
@@ -75,7 +75,7 @@ fn handicap(text: &str) -> Result<Handicap> {
     })
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let mut rules = args.rules.clone();
     args.changes.iter().try_for_each(|change| rules.change(change))?;
     let size = args.size.or(rules.opening.size()).unwrap_or(Size::STANDARD);
@@ -96,5 +96,5 @@ pub fn run(args: &Args) -> Result<Status> {
         args.handicap.unwrap_or(Handicap { stones: args.stones.len() as u32, less_half: false });
     let komi = args.komi.map(|choice| choice.under(&rules, handicap.stones));
     let players = ByColor::new(args.black.clone(), args.white.clone());
-    args.output.write(&Plan { rules, size, handicap, placing, komi, players }.write()?)
+    args.output.write(Plan { rules, size, handicap, placing, komi, players }.write()?, global)
 }

@@ -144,10 +144,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let task = Dedupe { args, facts: FACTS.into_iter().flat_map(Column::named).collect() };
     let mut session = Session::open(&task, &args.inputs, global)?;
     session.totals().spool = Some(Ok(Spool::new().map_err(spool_failed)?));
-    session.read(&args.inputs)?;
+    session.read()?;
     let own = session.totals().keys.len() as u32;
     if !args.against.is_empty() {
-        session.read(&args.inputs.others(args.against.clone()))?;
+        session.read_also(&args.inputs.others(args.against.clone()))?;
     }
     if session.status() == Status::Trouble && !args.against.is_empty() && args.files.are_named() {
         bail!("an input could not be read, so games could leak; nothing is written");

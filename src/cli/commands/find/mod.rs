@@ -129,7 +129,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         Search::new(&pattern, !args.no_symmetry, args.swap_colors).map_err(anyhow::Error::msg)?;
     let find = Find { args, pattern, search };
     let mut session = Session::open(&find, &args.inputs, global)?;
-    session.read(&args.inputs)?;
+    session.read()?;
     let found = if session.totals().games == 0 { Status::Negative } else { Status::Fine };
     Ok(session.close(Vec::new())?.max(found))
 }

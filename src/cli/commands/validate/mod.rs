@@ -204,7 +204,7 @@ impl Task for Validate<'_> {
     fn failure(&self, place: Place<'_>, failure: &Failure, page: &mut Page<Totals>) {
         let code = match failure.kind {
             FailureKind::Unreadable => Code::Unreadable,
-            FailureKind::Damaged => Code::DamagedArchive,
+            FailureKind::Damaged | FailureKind::Unopened => Code::DamagedArchive,
             FailureKind::NoGame => Code::NoGame,
             FailureKind::TooLarge => Code::TooLarge,
             FailureKind::Internal => Code::InternalError,
@@ -213,7 +213,9 @@ impl Task for Validate<'_> {
         let allowed = code == Code::NoGame && self.args.allow.contains(&code);
         let status = if allowed { Status::Fine } else { failure.kind.into() };
         page.raise(status);
-        if status == Status::Trouble {
+        // A whole archive left unread must be seen, whatever form the report has.
+        let is_told = status == Status::Trouble || failure.kind == FailureKind::Unopened;
+        if is_told {
             say!(page.err, "sgfkit: {}: {}", game_name(place), printable(&failure.message));
         }
         let mut findings = Vec::new();
@@ -233,7 +235,7 @@ impl Task for Validate<'_> {
         if self.format() != Format::Text {
             let row = Row { ok: allowed, findings, ..Row::default() };
             rows::write(self.format(), place, &row, Some(&failure.message), &mut page.out);
-        } else if self.reports_games() && status != Status::Trouble {
+        } else if self.reports_games() && !is_told {
             findings.iter().for_each(|row| row.write_line(place, self.paint, &mut page.out));
         }
     }
