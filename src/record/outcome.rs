@@ -38,7 +38,21 @@ const BLACK: &[&str] = &["black", "黑", "黒", "흑"];
 const WHITE: &[&str] = &["white", "白", "백"];
 const RESIGNATION: &[&str] = &["resign", "中盘", "中盤", "中押", "불계", "认输", "投了"];
 const TIME: &[&str] = &["time", "时间", "時間", "시간", "超时", "超時"];
-const FORFEIT: &[&str] = &["forfeit", "反則", "犯规", "반칙", "기권", "弃权", "不戦", "不战"];
+const FORFEIT: &[&str] = &[
+    "forfeit",
+    "illegal",
+    "foul",
+    "disqualif",
+    "default",
+    "反則",
+    "反则",
+    "犯规",
+    "반칙",
+    "기권",
+    "弃权",
+    "不戦",
+    "不战",
+];
 const DRAW: &[&str] = &["draw", "jigo", "d+", "和棋", "持碁", "ジゴ", "무승부", "빅"];
 const VOID: &[&str] = &[
     "void",
@@ -224,6 +238,9 @@ mod tests {
             ("白半目勝ち", "W+0.5"),
             ("250수 흑7집반승", "B+7.5"),
             ("White loses on time", "B+T"),
+            ("W+Illegal", "W+F"),
+            ("B+illegal move", "B+F"),
+            ("Black loses by disqualification", "W+F"),
             ("Black resigns", "W+R"),
             ("Black wins by 0.5!", "B+0.5"),
         ] {

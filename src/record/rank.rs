@@ -17,8 +17,18 @@ impl Rank {
         Rank::Kyu(std::cmp::Reverse(number))
     }
 
-    /// Marks of certainty, as in `2k?` and `7D*`, are passed over.
+    /// A title beside the rank, as in `9p, Kisei`, is passed over. The two ranks of a pair are none.
     pub fn read(text: &str) -> Option<Rank> {
+        Rank::read_bare(text).or_else(|| {
+            let mut ranks =
+                text.split(|mark| ",;/&()（）・、，".contains(mark)).flat_map(among_words);
+            let first = ranks.next()?;
+            ranks.all(|other| other == first).then_some(first)
+        })
+    }
+
+    /// A text that is a rank and no more, but for marks of certainty, as in `2k?` and `7D*`.
+    pub fn read_bare(text: &str) -> Option<Rank> {
         let text = text.trim().trim_end_matches(['?', '*', '+']).to_lowercase();
         let (prefix, rest) = ["p", "职业", "職業", "프로"]
             .iter()
@@ -42,6 +52,24 @@ impl Rank {
             _ => None,
         }
     }
+}
+
+/// The ranks in a phrase such as `Meijin 9 dan` or `本因坊九段`.
+fn among_words(phrase: &str) -> Vec<Rank> {
+    const MOST_WORDS: usize = 12;
+    let words: Vec<&str> = phrase.split_whitespace().take(MOST_WORDS).collect();
+    let rank_at = |index: usize| {
+        let word = words[index];
+        let with_next = || Rank::read_bare(&[word, words.get(index + 1)?].concat());
+        // These scripts put no space between a title and a rank.
+        let inside = || {
+            let (unit, letter) = word.char_indices().find(|pair| "段단".contains(pair.1))?;
+            let number = word[..unit].char_indices().next_back()?.0;
+            Rank::read_bare(&word[number..unit + letter.len_utf8()])
+        };
+        Rank::read_bare(word).or_else(with_next).or_else(inside)
+    };
+    (0..words.len()).filter_map(rank_at).collect()
 }
 
 impl fmt::Display for Rank {
@@ -71,11 +99,20 @@ mod tests {
             ("初段", "1d"),
             ("3 dan", "3d"),
             ("1급", "1k"),
+            ("9p, Kisei", "9p"),
+            ("9p, 25th Honinbo", "9p"),
+            ("Meijin 9 dan", "9d"),
+            ("6d ama", "6d"),
+            ("3k (KGS)", "3k"),
+            ("本因坊九段", "9d"),
         ];
         for (written, read) in cases {
             assert_eq!(Rank::read(written).unwrap().to_string(), read);
         }
-        assert_eq!([Rank::read("Meijin"), Rank::read("9"), Rank::read("")], [None; 3]);
+        assert_eq!(
+            ["Meijin", "9", "", "6p & 9p", "25th Honinbo", "十段"].map(Rank::read),
+            [None; 6]
+        );
         assert!(["10k", "1k", "1d", "9d", "1p"].map(Rank::read).is_sorted());
     }
 }
