@@ -124,23 +124,40 @@ impl<'a> Header<'a> {
     }
 }
 
+/// The counts that open the game part, and records such as `REM` that change nothing on the board.
+fn is_bookkeeping(kind: &str) -> bool {
+    let is_other_record = kind.len() == 3 && kind.bytes().all(|byte| byte.is_ascii_uppercase());
+    kind.bytes().all(|byte| byte.is_ascii_digit())
+        || (is_other_record && !matches!(kind, "STO" | "INI"))
+}
+
 pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
-    let header = Header(
-        text.split_once("\\GS")
-            .ok_or("a GIB record has its moves after `\\GS`, and this has none")?
-            .0,
-    );
+    let (head, game) = text
+        .split_once("\\GS")
+        .ok_or("a GIB record has its moves after `\\GS`, and this has none")?;
+    let head = if game.contains("STO+") { head.replace('+', " ") } else { head.to_owned() };
+    let header = Header(&head);
     let size = square(header.part("GAMEINFOMAIN", "LINE:").filter(|&side| side != "0"))?;
     let mut draft = Draft::new(size);
     header.describe(&mut draft);
     let (mut turn, mut last_line) = (Color::Black, 1);
     for (number, line) in numbered_lines(text)?.skip_while(|line| !line.1.ends_with("\\GS")) {
         last_line = number;
-        let mut words = line.split_ascii_whitespace();
-        let kind = words.next().unwrap_or_default();
+        // Files that came through a web form have `+` for every space.
+        let mut words = line.split([' ', '\t', '+']).filter(|word| !word.is_empty());
+        let kind = &*words.next().unwrap_or_default().to_ascii_uppercase();
         let numbers: Vec<i64> = words.take(5).map_while(|word| word.parse().ok()).collect();
         let (color, point) = match (kind, &numbers[..]) {
-            ("\\GE", _) => return Ok(draft),
+            ("\\GE", _) => {
+                let promised = header.number("TCNT", "TCNT").unwrap_or(0);
+                if promised > 0 && draft.last_node() == Tree::ROOT {
+                    flaws.add(
+                        number,
+                        format!("the header promises {promised} moves, but none was read"),
+                    );
+                }
+                return Ok(draft);
+            }
             ("INI", &[_, _, stones @ 0..=99, ..]) if draft.last_node() == Tree::ROOT => {
                 add_handicap(&mut draft, size, stones as u32, number, flaws);
                 turn = if stones < 2 { Color::Black } else { Color::White };
@@ -150,11 +167,11 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
                 (Color::BOTH[color as usize - 1], point_at(x, y))
             }
             ("SKI", _) => (turn, None),
-            ("STO" | "INI", _) => {
+            _ if is_bookkeeping(kind) || line.ends_with("\\GS") => continue,
+            _ => {
                 flaws.unreadable(number, line);
                 continue;
             }
-            _ => continue,
         };
         draft.add_move(draft.last_node(), number, color, point);
         turn = color.opponent();

@@ -17,7 +17,7 @@ pub(super) fn is_move(line: &[u8]) -> bool {
 /// For a game without moves: numbers stand where size, handicap, komi and length belong.
 pub(super) fn has_header(text: &[u8]) -> bool {
     let lines: Vec<&[u8]> =
-        text.split(|&byte| byte == b'\n').take(HEADER_LINES).map(<[u8]>::trim_ascii).collect();
+        super::byte_lines(text).take(HEADER_LINES).map(<[u8]>::trim_ascii).collect();
     let is_number =
         |line: &&[u8]| (1..=3).contains(&line.len()) && line.iter().all(u8::is_ascii_digit);
     [1, 5, 6, 7, 11].into_iter().all(|index| lines.get(index).is_some_and(is_number))
@@ -126,7 +126,9 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     }
     add_handicap(&mut draft, size, handicap, 6, flaws);
     let mut last_line = 1;
-    for (number, line) in lines.skip(head.len()).filter(|line| line.1.starts_with("PM")) {
+    let is_meant_as_move =
+        |line: &str| line.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("PM"));
+    for (number, line) in lines.skip(head.len()).filter(|line| is_meant_as_move(line.1)) {
         if line.starts_with("PMAB") && draft.last_node() > 1 && draft.last_node() < 26 * 26 {
             flaws.add(
                 number,

@@ -23,8 +23,7 @@ const SECTIONS: [&str; 8] = [
 ];
 
 pub(super) fn charset(bytes: &[u8]) -> &'static Encoding {
-    let named =
-        bytes.split(|&byte| byte == b'\n').take(40).find_map(|line| line.strip_prefix(b"Lang="));
+    let named = super::byte_lines(bytes).take(40).find_map(|line| line.strip_prefix(b"Lang="));
     named.and_then(|name| encoding_named(name.trim_ascii())).unwrap_or(SHIFT_JIS)
 }
 
@@ -144,6 +143,9 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
         comments: BTreeMap::new(),
     };
     header.describe(&mut reader.draft);
+    if !lines.iter().any(|line| line.1.eq_ignore_ascii_case("[Data]")) {
+        reader.flaws.add(lines.len() as u32, "the record has no `[Data]`; it may be cut short");
+    }
     reader.moves(section(&lines, "[Data]"));
     if let Some(&(last, line)) =
         section(&lines, "[Data]").last().filter(|last| last.0 as usize == lines.len())

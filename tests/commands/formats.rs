@@ -149,3 +149,21 @@ fn joined_and_cut_files_do_not_pass_in_silence() {
         assert_eq!(codes(&row(damaged, &["validate"])), ["damaged-record"]);
     }
 }
+
+#[test]
+fn moves_are_read_however_the_lines_were_saved_or_else_missed_aloud() {
+    for (text, wanted) in [(GIB, GIB.replace(' ', "+")), (GIB, GIB.replace('\n', ""))] {
+        assert_eq!(as_sgf(&wanted), as_sgf(text));
+    }
+    for text in [NGF, UGF] {
+        assert_eq!(as_sgf(&text.replace('\n', "\r")), as_sgf(text));
+    }
+    let no_data = &UGF[..UGF.find("[Data]").unwrap()];
+    for text in [
+        &GIB.replace("STO 0 ", "STO,0,"),
+        &NGF.replace("PM", "pm").replace("BREER", "bre"),
+        no_data,
+    ] {
+        assert_eq!(row(text, &["info"])["damaged"], true, "{text}");
+    }
+}
