@@ -9,6 +9,7 @@ use super::options::Format;
 use super::text::printable;
 use crate::batch::Place;
 use crate::query::facts::Value as Fact;
+use crate::sgf::value;
 
 #[derive(Serialize)]
 struct Placed<'a, R> {
@@ -69,7 +70,9 @@ pub fn json(value: &impl Serialize) -> String {
 
 /// A spreadsheet would run text that starts like a formula.
 fn inert(text: &str) -> Cow<'_, str> {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.len() > 1;
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@'])
+        && text.len() > 1
+        && !value::is_real(text.trim().as_bytes());
     if is_formula { format!("'{}", printable(text)).into() } else { printable(text) }
 }
 
@@ -78,7 +81,12 @@ pub fn write_values(format: Format, values: &[Fact<'_>], out: &mut String) {
     line(
         format,
         values.iter().map(|value| {
-            if let Fact::Text(text) = value { inert(text).into_owned() } else { value.to_string() }
+            let text = value.to_string();
+            if let Fact::Text(_) | Fact::Texts(_) = value {
+                inert(&text).into_owned()
+            } else {
+                text
+            }
         }),
         out,
     );
@@ -97,8 +105,12 @@ fn cell(value: &Value) -> String {
 
 fn line(format: Format, cells: impl Iterator<Item = String>, out: &mut String) {
     if format == Format::Tsv {
-        // Tabs and line breaks have been spelt out, so nothing needs quoting.
-        out.push_str(&cells.collect::<Vec<_>>().join("\t"));
+        // Tabs and line breaks have been spelt out. Readers take a quote for one only at the start.
+        let quoted = |cell: String| match cell.starts_with('"') {
+            true => format!("\"{}\"", cell.replace('"', "\"\"")),
+            false => cell,
+        };
+        out.push_str(&cells.map(quoted).collect::<Vec<_>>().join("\t"));
         return out.push('\n');
     }
     let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::board::ByColor;
 use crate::formats::Form;
@@ -21,6 +21,18 @@ pub(crate) enum Value<'a> {
     Count(u64),
     Points(Points),
     Text(Cow<'a, str>),
+    /// The values of a property that has several. They are shown as one text, so that a column
+    /// keeps its type.
+    #[serde(serialize_with = "serialize_joined")]
+    Texts(Vec<Cow<'a, str>>),
+}
+
+fn joined(texts: &[Cow<'_, str>]) -> String {
+    texts.join(if texts.iter().any(|text| text.contains(char::is_whitespace)) { "; " } else { " " })
+}
+
+fn serialize_joined<S: Serializer>(texts: &[Cow<'_, str>], out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&joined(texts))
 }
 
 impl Value<'_> {
@@ -35,7 +47,7 @@ impl Value<'_> {
                 .ok()
                 .filter(|number| number.is_finite())
                 .map(|number| (number * 100.0).round() as i64),
-            Value::Null | Value::Flag(_) => None,
+            Value::Null | Value::Flag(_) | Value::Texts(_) => None,
         }
     }
 
@@ -46,6 +58,9 @@ impl Value<'_> {
             Value::Count(count) => Value::Count(count),
             Value::Points(points) => Value::Points(points),
             Value::Text(text) => Value::Text(text.into_owned().into()),
+            Value::Texts(texts) => {
+                Value::Texts(texts.into_iter().map(|text| text.into_owned().into()).collect())
+            }
         }
     }
 }
@@ -58,6 +73,7 @@ impl fmt::Display for Value<'_> {
             Value::Count(count) => count.fmt(f),
             Value::Points(points) => points.fmt(f),
             Value::Text(text) => text.fmt(f),
+            Value::Texts(texts) => joined(texts).fmt(f),
         }
     }
 }

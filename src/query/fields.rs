@@ -112,7 +112,7 @@ fields! {
     "source" Text "`SO`" |f| info(f, Id::SO);
     "recorder" Text "`US`" |f| info(f, Id::US);
     "copyright" Text "`CP`" |f| info(f, Id::CP);
-    "application" Text "`AP`" |f| info(f, Id::AP);
+    "application" Text "`AP`" |f| all_values(f, "AP");
     "format" Text "`sgf`, `gib`, `ngf`, `ugf` or `json`" |f| text(Some(f.source.form.name()));
     "charset" Text "The charset that the text was read in" |f| text(Some(f.source.charset));
     "fingerprint" Text "Equal for the same stones in any orientation, and in every release" |f| text(Some(format!("{:016x}", Stones::of(f.record).fingerprint())));
@@ -133,7 +133,7 @@ pub(crate) const PAIRS: [(&str, [&str; 2]); 3] = [
 #[derive(Clone)]
 pub(crate) enum Column {
     Field(&'static Field),
-    /// Its first value in the main line.
+    /// All its values in the main line.
     Property(String),
 }
 
@@ -185,16 +185,35 @@ impl Column {
     pub fn read<'a>(&self, facts: &mut Facts<'a>) -> Value<'a> {
         match self {
             Column::Field(field) => (field.read)(facts),
-            Column::Property(name) => {
-                let tree = facts.record.tree;
-                let mut properties = tree.main_line().flat_map(|node| tree.properties(node));
-                let id = Id::read(name.as_bytes());
-                text(
-                    properties
-                        .find(|property| property.id() == id && property.name() == *name)
-                        .map(|property| property.text()),
-                )
+            Column::Property(name) => all_values(facts, name),
+        }
+    }
+}
+
+/// Every value of a property in the main line. A repeat within a node and an empty value beside
+/// others say nothing.
+fn all_values<'a>(facts: &Facts<'a>, name: &str) -> Value<'a> {
+    let (tree, id) = (facts.record.tree, Id::read(name.as_bytes()));
+    let is_move = matches!(id, Id::B | Id::W);
+    let detailed =
+        tree.detailed_nodes().iter().copied().take_while(|node| tree.main_line().contains(node));
+    let nodes = tree.main_line().take(if is_move { usize::MAX } else { 0 });
+    let mut values = Vec::new();
+    for node in nodes.chain(detailed.take_while(|_| !is_move && tree.has(id))) {
+        let start = values.len();
+        for property in tree.properties(node).filter(|p| p.id() == id && p.name() == name) {
+            for text in property.raw_values().map(|raw| tree.charset().text(raw)) {
+                if values[start..].last() != Some(&text) {
+                    values.push(text);
+                }
             }
         }
+    }
+    let is_present = !values.is_empty();
+    values.retain(|text| !text.trim().is_empty());
+    match values.len() {
+        0 => text(is_present.then_some("")),
+        1 => text(values.pop()),
+        _ => Value::Texts(values),
     }
 }

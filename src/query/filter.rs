@@ -79,6 +79,9 @@ impl Literal {
 
 impl Test {
     fn passes(&self, value: &Value<'_>) -> bool {
+        if let Value::Texts(texts) = value {
+            return texts.iter().any(|text| self.passes(&Value::Text(text.as_ref().into())));
+        }
         match self {
             _ if *value == Value::Null => false,
             Test::Holds => *value != Value::Flag(false),

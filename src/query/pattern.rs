@@ -58,7 +58,7 @@ impl Pattern {
     pub fn parse(text: &str) -> Result<Pattern, String> {
         let mut lines: Vec<&str> = text
             .trim_start_matches('\u{FEFF}')
-            .lines()
+            .split(['\r', '\n'])
             .map(str::trim)
             .filter(|line| !line.is_empty())
             .collect();

@@ -96,7 +96,9 @@ fn read_pattern(args: &Args, global: &Global) -> Result<Pattern> {
     let text = if is_inline {
         Some(path.to_string_lossy().into_owned())
     } else {
-        is_small.then(|| std::fs::read_to_string(path).ok()).flatten()
+        let bytes = is_small.then(|| std::fs::read(path).ok()).flatten();
+        let decoded = bytes.as_ref().map(|bytes| encoding_rs::UTF_8.decode(bytes));
+        decoded.filter(|(.., is_damaged)| !is_damaged).map(|(text, ..)| text.into_owned())
     };
     if let Some(text) = text.filter(|text| !text.contains(['[', '{']) && !text.contains("\nPM")) {
         return Pattern::parse(&text).map_err(|reason| anyhow!("{name}: {reason}"));
