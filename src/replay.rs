@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use crate::board::{Color, Point};
 use crate::record::{Action, Record};
 use crate::rules::{Referee, Rules, Ruling};
-use crate::sgf::{Node, NodeId, Span};
+use crate::sgf::{Id, Node, NodeId, Span};
 
 /// A move that has just been carried out.
 #[derive(Clone, Copy)]
@@ -23,6 +23,9 @@ pub(crate) struct Step {
 pub(crate) trait Observer {
     /// Whether it must hear of every legal stone played in turn. Without that, replay is faster.
     const HEARS_EVERY_MOVE: bool = true;
+
+    /// Called at the first node of each line after the main one, with the referee at its fork.
+    fn before_variation(&mut self, _first: NodeId, _referee: &mut Referee) {}
 
     /// Called before a node's `AB`, `AW` and `AE` take effect.
     fn before_setup(&mut self, _node: NodeId, _referee: &Referee) {}
@@ -57,6 +60,7 @@ pub(crate) fn play<O: Observer>(
             (&all[id as usize], detailed.first().copied().unwrap_or(NodeId::MAX));
         if node.parent + 1 < id {
             walk.return_to(node.parent);
+            observer.before_variation(id, walk.referee);
         }
         match node.plain_move() {
             Some((color, point)) if id < next_detailed && record.size.contains(point) => {
@@ -170,6 +174,10 @@ impl<'w> Walk<'w> {
             let Some((color, action)) = record.move_in(&property) else { continue };
             let ruling = match action {
                 Action::Play(point) => self.referee.play(color, point, node),
+                // KataGo marks the ko that such a pass is made for.
+                Action::Pass if record.tree.property(node, Id::TR).is_some() => {
+                    self.referee.pass_for_ko(color, node)
+                }
                 Action::Pass => self.referee.pass(color, node),
                 Action::Unreadable => self.referee.miss(color, node),
             };

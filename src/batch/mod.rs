@@ -17,7 +17,7 @@ use std::path::Path;
 pub(crate) use list::List;
 pub(crate) use pipeline::{Job, Settings, run};
 pub(crate) use protected::Protected;
-pub(crate) use sources::{Input, total_bytes};
+pub(crate) use sources::{Input, identity, total_bytes};
 pub(crate) use write::{discard_unfinished_files, is_standard_output, standard_output_file};
 
 use crate::check::FileHead;

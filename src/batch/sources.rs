@@ -1,6 +1,7 @@
 //! From what the user named to a sequence of files.
 
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -159,4 +160,15 @@ pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
         ControlFlow::Continue(())
     });
     flow.is_continue().then_some(total)
+}
+
+/// A number for a file or a member of an archive, which is the same by whatever path it is reached.
+pub(crate) fn identity(path: &Path) -> u64 {
+    let real = path.ancestors().find_map(|above| Some((fs::canonicalize(above).ok()?, above)));
+    let mut hasher = DefaultHasher::new();
+    real.map_or((PathBuf::new(), Some(path)), |(real, above)| {
+        (real, path.strip_prefix(above).ok())
+    })
+    .hash(&mut hasher);
+    hasher.finish()
 }

@@ -7,11 +7,21 @@ use crate::rules::{Points, Rules};
 use crate::sgf::{Id, Property, value};
 
 pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findings<'_>) {
-    let mut header = Header { record, findings };
+    Header { record, findings, from: 0 }.handicap(&terms.rules);
+    check_from(0, record, terms, findings);
+}
+
+/// The values that are written from this offset on.
+pub(super) fn check_from(
+    from: u32,
+    record: &Record<'_>,
+    terms: &Terms<'_>,
+    findings: &mut Findings<'_>,
+) {
+    let mut header = Header { record, findings, from };
     header.date();
     header.komi();
     header.result(terms);
-    header.handicap(&terms.rules);
     if let Some(time) = record.info(Id::TM).filter(|time| !value::is_real(time.raw())) {
         header.add(Code::NonstandardValue, &time, || "is not a number of seconds".to_owned());
     }
@@ -35,12 +45,15 @@ pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findi
 struct Header<'h, 'p> {
     record: &'h Record<'h>,
     findings: &'h mut Findings<'p>,
+    from: u32,
 }
 
 impl Header<'_, '_> {
     fn add(&mut self, code: Code, property: &Property<'_>, predicate: impl FnOnce() -> String) {
         let message = || format!("{} {}", quote_property(self.record.tree, property), predicate());
-        self.findings.add(code, property.span(), message);
+        if property.span().start >= self.from {
+            self.findings.add(code, property.span(), message);
+        }
     }
 
     fn date(&mut self) {
@@ -86,7 +99,9 @@ impl Header<'_, '_> {
             });
         }
         let Some(margin) = self.record.counted_margin() else { return };
-        if (margin + terms.komi).fraction() == 0 || terms.komi_basis == Basis::Given {
+        if (margin + terms.komi + terms.rules.button_value()).fraction() == 0
+            || terms.komi_basis == Basis::Given
+        {
             return;
         }
         let (code, which) = match terms.komi_basis {
@@ -124,13 +139,12 @@ impl Header<'_, '_> {
         let count = |color| setup.iter().filter(|stone| stone.1 == Some(color)).count() as i64;
         let (black, white) = (count(Color::Black), count(Color::White));
         // Free placement is often written as moves, and old openings have stones of both colours.
-        let opening_run = record
-            .main_line_moves()
-            .take(stated as usize)
-            .take_while(|played| played.0 == Color::Black);
-        let as_moves = if setup.is_empty() { opening_run.count() as i64 } else { 0 };
+        let (placed, passes) = record.handicap_moves();
+        // KataGo sets up all the stones but the last.
+        let as_moves = black + i64::from(placed);
         let abandoned = setup.is_empty()
-            && (first_mover.is_none() || record.main_line_moves().count() as i64 == as_moves);
+            && (first_mover.is_none()
+                || record.main_line_moves().count() as u32 == placed + passes);
         let past_opening = rules
             .opening
             .stones(record.size)

@@ -51,6 +51,7 @@ pub(crate) fn game<'p>(
         Err(error) => {
             let (code, span) = match error {
                 Unplayable::NotGo(_, span) => (Code::NotGo, span),
+                Unplayable::TooMuchSetup(span) => (Code::TooLarge, span),
                 Unplayable::BadSize(_, span) => (Code::BadSize, span),
             };
             findings.add(code, span, || error.to_string());
@@ -62,7 +63,8 @@ pub(crate) fn game<'p>(
     properties::check(&record, nodes.end, findings);
     header::check(&record, &terms, findings);
     opening::check(&record, &terms, findings);
-    let first_illegal_move = moves::check(&record, &terms, nodes, &mut scorer.referee, findings);
+    let first_illegal_move =
+        moves::check(&record, (&options.preferences, &terms), nodes, &mut scorer.referee, findings);
     let scored = options
         .results
         .then(|| results::check(&record, &terms, &options.preferences, scorer, findings));

@@ -2,23 +2,35 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Code, Findings, Scene, Severity, quote};
+use super::{Code, Findings, Scene, Severity, header, quote};
 use crate::board::Color;
-use crate::record::{Action, Basis, Outcome, Record, Terms, WonBy};
+use crate::record::{Action, Basis, Outcome, Preferences, Record, Terms, WonBy};
 use crate::replay::{self, Observer, Step};
 use crate::rules::{LongCycle, Referee, Ruling, Violation};
 use crate::sgf::{NodeId, Span};
 
+/// Game information stands in one node of a line; this many are heeded where it is spread.
+const INFO_NODES: usize = 8;
+
 /// Returns the number of the main line's first illegal move.
 pub(super) fn check(
     record: &Record<'_>,
-    terms: &Terms<'_>,
+    (preferences, terms): (&Preferences, &Terms<'_>),
     nodes: Range<NodeId>,
     referee: &mut Referee,
     findings: &mut Findings<'_>,
 ) -> Option<u32> {
-    let mut judge =
-        Judge { record, terms, findings, first_illegal: None, cycling: None, ending: None };
+    let mut judge = Judge {
+        record,
+        preferences,
+        terms,
+        branch: None,
+        info_nodes: None,
+        findings,
+        first_illegal: None,
+        cycling: None,
+        ending: None,
+    };
     let _ = replay::play(record, &terms.rules, referee, nodes, &mut judge);
     judge.first_illegal
 }
@@ -50,7 +62,12 @@ fn position_after(moves: u32) -> String {
 
 struct Judge<'j, 'p> {
     record: &'j Record<'j>,
+    preferences: &'j Preferences,
     terms: &'j Terms<'j>,
+    /// The terms and the handicap of the line in hand, if it is another game than the main line.
+    branch: Option<(Terms<'j>, u32)>,
+    /// The nodes of that line with game information, the root apart. Filled at the first fork.
+    info_nodes: Option<Vec<NodeId>>,
     findings: &'j mut Findings<'p>,
     first_illegal: Option<u32>,
     /// The variation and number of the latest move that repeated a position.
@@ -61,6 +78,28 @@ struct Judge<'j, 'p> {
 
 impl Observer for Judge<'_, '_> {
     const HEARS_EVERY_MOVE: bool = false;
+
+    fn before_variation(&mut self, first: NodeId, referee: &mut Referee) {
+        let (record, tree) = (self.record, self.record.tree);
+        let with_info = |nodes: Range<NodeId>| {
+            let detailed = tree.detailed_nodes();
+            let from = detailed.partition_point(|&node| node < nodes.start);
+            let within = detailed[from..].iter().copied().take_while(move |&node| node < nodes.end);
+            within.filter(|&node| record.has_game_info(node))
+        };
+        let info_nodes = self.info_nodes.get_or_insert_with(|| with_info(1..first).collect());
+        let before = info_nodes.len();
+        while info_nodes.pop_if(|node| Some(*node) > tree.parent(first)).is_some() {}
+        let (kept, end) = (info_nodes.len(), tree.end_of_line(first));
+        info_nodes.extend(with_info(first..end + 1));
+        if before > kept || info_nodes.len() > kept {
+            let game = record.on_branch(info_nodes.iter().copied().take(INFO_NODES));
+            let terms = self.preferences.terms(&game);
+            header::check_from(tree.node_span(first).start, &game, &terms, self.findings);
+            referee.change_rules(&terms.rules);
+            self.branch = Some((terms, game.handicap));
+        }
+    }
 
     fn before_setup(&mut self, node: NodeId, referee: &Referee) {
         let (record, span) = (self.record, self.setup_span(node));
@@ -100,7 +139,11 @@ impl Observer for Judge<'_, '_> {
     }
 }
 
-impl Judge<'_, '_> {
+impl<'j> Judge<'j, '_> {
+    fn terms(&self) -> Terms<'j> {
+        self.branch.as_ref().map_or(self.terms, |branch| &branch.0).clone()
+    }
+
     fn setup_span(&self, node: NodeId) -> Span {
         let setup = self.record.tree.properties(node).find(|p| Record::is_setup(p.id()));
         setup.map_or(self.record.tree.node_span(node), |property| property.span())
@@ -119,7 +162,7 @@ impl Judge<'_, '_> {
             }
         }
         let placing_handicap = step.color == Color::Black
-            && referee.moves() <= record.handicap
+            && referee.moves() <= self.branch.as_ref().map_or(record.handicap, |branch| branch.1)
             && u32::from(referee.board().stones()) == referee.moves();
         if step.out_of_turn && !placing_handicap {
             let severity = if step.variation == 0 { Severity::Warning } else { Severity::Note };
@@ -142,7 +185,7 @@ impl Judge<'_, '_> {
     }
 
     fn cycle(&mut self, step: &Step, repeats: u32, referee: &Referee) {
-        let rules = &self.terms.rules;
+        let rules = self.terms().rules;
         let consequence = match rules.long_cycle {
             LongCycle::NoResult => "the game may end without result",
             LongCycle::Referee => "a referee must say who has to vary",
@@ -160,7 +203,7 @@ impl Judge<'_, '_> {
     }
 
     fn illegal(&mut self, step: &Step, violation: Violation, referee: &Referee) {
-        let (record, terms, on_main_line) = (self.record, self.terms, step.variation == 0);
+        let (record, terms, on_main_line) = (self.record, self.terms(), step.variation == 0);
         if on_main_line {
             self.first_illegal.get_or_insert(referee.moves());
         }

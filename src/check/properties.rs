@@ -183,11 +183,10 @@ impl<'a> Checker<'_, 'a, '_> {
 
     fn has_info_above(&mut self, node: NodeId) -> bool {
         let tree = self.record.tree;
-        let is_info = |p: Property<'_>| spec::of(p.id()).is_some_and(|s| s.role == Role::GameInfo);
         for earlier in self.info_above.len() as NodeId..node {
             let inherited =
                 tree.parent(earlier).is_some_and(|parent| self.info_above[parent as usize]);
-            self.info_above.push(inherited || tree.properties(earlier).any(is_info));
+            self.info_above.push(inherited || self.record.has_game_info(earlier));
         }
         tree.parent(node).is_some_and(|parent| self.info_above[parent as usize])
     }
@@ -203,7 +202,12 @@ impl<'a> Checker<'_, 'a, '_> {
                 continue;
             }
             let joinable = form.is_list() || matches!(form, Form::Text | Form::Program);
-            if joinable || first.raw() == property.raw() {
+            let is_blank = |property: &Property<'_>| property.raw().trim_ascii().is_empty();
+            if is_blank(&first) {
+                firsts.insert(property.name(), property);
+            }
+            if joinable || first.raw() == property.raw() || is_blank(&first) || is_blank(&property)
+            {
                 self.findings.add(Code::RepeatedProperty, property.span(), || {
                     format!("{} is already in this node", quote(tree, property.name().as_bytes()))
                 });

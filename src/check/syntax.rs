@@ -74,6 +74,7 @@ fn code_of(kind: FaultKind) -> Code {
         FaultKind::NodeAfterVariation => Code::NodeAfterVariation,
         FaultKind::StrayText => Code::StrayText,
         FaultKind::NulByte => Code::NulByte,
+        FaultKind::SetupAsMove => Code::TooManyValues,
         FaultKind::MissingValue => Code::MissingValue,
         FaultKind::ValueWithoutName => Code::ValueWithoutName,
         FaultKind::UnescapedBracket => Code::UnescapedBracket,
@@ -86,7 +87,7 @@ fn code_of(kind: FaultKind) -> Code {
 fn charset(tree: Tree<'_>, findings: &mut Findings<'_>) {
     let charset = tree.charset();
     let name = charset.encoding.name();
-    let label = tree.property(Tree::ROOT, Id::CA).filter(|label| !label.raw().is_empty());
+    let label = tree.filled_in(0..1, Id::CA);
     let span = label.map_or(tree.node_span(Tree::ROOT), |label| label.span());
     let declared = label.and_then(|label| {
         if label.raw() == b"UTF-8" { Some(UTF_8) } else { encoding_named(label.raw()) }

@@ -88,7 +88,7 @@ fn the_manual_page_of_rule_files_is_current() {
     page += &roff(
         "A rule file is TOML, and can stand wherever the name of a rule set can.\n\
          It must have format = 1, and may have a name.\n\
-         With base, the name of a preset, it lists only the fields that differ;\nwithout, it lists them all.",
+         With base, the name of a preset, it lists only the fields that differ;\nwithout, it lists them all, but may leave out button, cleanup-phases and friendly-pass.",
     );
     page += ".SH FIELDS\n";
     for field in crate::rules::FIELDS {

@@ -24,6 +24,7 @@ impl Ending {
             tally.last_mover = Some(color);
             let Some(point) = point else {
                 tally.passes[color] += 1;
+                tally.first_to_pass.get_or_insert(color);
                 continue;
             };
             tally.played[color] += 1;
@@ -55,6 +56,8 @@ pub(crate) enum Item {
     Captured,
     Dead,
     PassStones,
+    Cleanup,
+    Button,
     GroupTax,
     CornerBonus,
     Compensation,
@@ -72,6 +75,8 @@ impl Item {
             Item::Captured => "captured_in_play",
             Item::Dead => "dead_stones_taken",
             Item::PassStones => "pass_stones",
+            Item::Cleanup => "cleanup_moves",
+            Item::Button => "button",
             Item::GroupTax => "group_tax",
             Item::CornerBonus => "corner_bonus",
             Item::Compensation => "handicap_compensation",
@@ -101,7 +106,8 @@ impl Count {
             &ending.claims,
         );
         // Where a move inside one's own walls costs nothing, a point yet to be filled is still a point.
-        let counts_false_eyes = rules.counting == Counting::Area || rules.pass_stones;
+        let counts_false_eyes =
+            rules.counting == Counting::Area || rules.pass_stones || rules.cleanup_phases;
         let mut owners = Grid::from_fn(size, |point| match survey.map[point] {
             Verdict::Territory(owner) => Some(owner),
             Verdict::SekiEye(owner) if rules.seki_eyes => Some(owner),
@@ -142,6 +148,15 @@ impl Count {
                 if rules.pass_stones {
                     add(Item::PassStones, &mut |color| pass_stones(&ending.tally)[color]);
                 }
+                if rules.cleanup_phases {
+                    add(Item::Cleanup, &mut |color| {
+                        // A stone added to a seki gains nothing, as it cost nothing there.
+                        let is_refunded = |&&(player, point): &&(Color, Point)| {
+                            player == color && survey.map[point] != Verdict::SekiStone(color)
+                        };
+                        ending.tally.cleanup.iter().filter(is_refunded).count() as i32
+                    });
+                }
             }
         }
         if rules.group_tax {
@@ -153,6 +168,13 @@ impl Count {
         }
         if rules.corner_bonus {
             add(Item::CornerBonus, &mut |color| corner_bonus(&survey, color));
+        }
+        if rules.button {
+            // If nobody has passed yet, the player to move is about to.
+            let next = ending.tally.last_mover.map_or(Color::Black, Color::opponent);
+            let holder = ending.tally.first_to_pass.unwrap_or(next);
+            let value = |color| if color == holder { rules.button_value() } else { Points::ZERO };
+            items.push((Item::Button, ByColor::from_fn(value)));
         }
         let for_white = |points| ByColor::new(Points::ZERO, points);
         if let stones @ 1.. = rules.compensation_for(ending.handicap) {

@@ -103,7 +103,7 @@ pub(crate) fn write(draft: &Draft<'_>, path: &str, game: u64, out: &mut Vec<u8>)
     close(out, b"]}\n");
 }
 
-pub(super) fn read(text: &str, _flaws: &mut Flaws) -> Read<Draft<'static>> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     let text = text
         .trim_matches(|character: char| u8::try_from(character).is_ok_and(json_split::is_filler));
     let members: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(broken)?;
@@ -119,8 +119,10 @@ pub(super) fn read(text: &str, _flaws: &mut Flaws) -> Read<Draft<'static>> {
         )
         .into()),
         None => match parse(members.get("gamedata").map_or(text, |game| game.get()))? {
-            game if game["moves"].is_array() && game.get("width").is_some() => {
-                Ok(ogs::read(&game)?)
+            game if (game["moves"].is_array() || game["original_sgf"].is_string())
+                && game.get("width").is_some() =>
+            {
+                Ok(ogs::read(&game, flaws)?)
             }
             _ => Err("this JSON is neither an sgfkit record nor an OGS game".into()),
         },

@@ -6,9 +6,12 @@ use serde_json::{Value, json};
 use super::script::Script;
 use super::{Loss, Losses, json};
 use crate::board::{Color, Point};
-use crate::record::{Record, Terms};
+use crate::record::{Record, Terms, katago_rules};
 use crate::rules::{self, Compensation, Counting, Ko, Points, Referee, Rules, Suicide};
-use crate::sgf::Tree;
+use crate::sgf::NodeId;
+
+/// In half points.
+const LARGEST_KOMI: i64 = 800;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +30,8 @@ struct Query<'a> {
 }
 
 fn rules_value(rules: &Rules, losses: &mut Losses) -> Value {
-    const SHARED_NAMES: [&str; 8] = [
+    const SHARED_NAMES: [&str; 9] = [
+        "aga-button",
         "japanese",
         "korean",
         "chinese",
@@ -40,22 +44,41 @@ fn rules_value(rules: &Rules, losses: &mut Losses) -> Value {
     if SHARED_NAMES.contains(&rules.name()) && rules::preset(rules.name()) == Some(rules) {
         return rules.name().into();
     }
-    losses.insert(Loss::Rules);
+    let ko = match rules.ko {
+        Ko::Basic | Ko::Vacated => "SIMPLE",
+        Ko::Positional => "POSITIONAL",
+        Ko::Situational | Ko::NaturalSituational => "SITUATIONAL",
+    };
+    let is_area = rules.counting == Counting::Area;
+    let scoring = if is_area { "AREA" } else { "TERRITORY" };
+    let tax = if rules.group_tax {
+        "ALL"
+    } else if rules.seki_eyes {
+        "NONE"
+    } else {
+        "SEKI"
+    };
+    let bonus = match rules.compensation {
+        Compensation::None => "0",
+        Compensation::PerStone | Compensation::FromOneStone => "N",
+        Compensation::PerStoneButOne => "N-1",
+    };
+    // KataGo has the button only with area counting.
+    let (suicide, button) = (rules.suicide != Suicide::Forbidden, rules.button && is_area);
+    let [sui, button_digit, friendly] = [suicide, button, rules.friendly_pass].map(u8::from);
+    let spelt =
+        format!("ko{ko}score{scoring}tax{tax}sui{sui}button{button_digit}whb{bonus}fpok{friendly}");
+    let is_exact =
+        katago_rules(&spelt).is_some_and(|theirs| rules.changes_from(&theirs).is_empty());
+    losses.extend((!is_exact).then_some(Loss::Rules));
     json!({
-        "ko": match rules.ko {
-            Ko::Basic | Ko::Vacated => "SIMPLE",
-            Ko::Positional => "POSITIONAL",
-            Ko::Situational | Ko::NaturalSituational => "SITUATIONAL",
-        },
-        "scoring": if rules.counting == Counting::Area { "AREA" } else { "TERRITORY" },
-        "tax": if rules.group_tax { "ALL" } else if rules.seki_eyes { "NONE" } else { "SEKI" },
-        "suicide": rules.suicide != Suicide::Forbidden,
-        "hasButton": false,
-        "whiteHandicapBonus": match rules.compensation {
-            Compensation::None => "0",
-            Compensation::PerStone => "N",
-            Compensation::PerStoneButOne => "N-1",
-        },
+        "ko": ko,
+        "scoring": scoring,
+        "tax": tax,
+        "suicide": suicide,
+        "hasButton": button,
+        "friendlyPassOk": rules.friendly_pass,
+        "whiteHandicapBonus": bonus,
     })
 }
 
@@ -69,17 +92,24 @@ pub(crate) fn write(
     out: &mut Vec<u8>,
 ) {
     let size = record.size;
-    let Script { stones, moves, .. } = Script::of(record, &terms.rules, referee, losses);
-    let halves = (terms.komi.hundredths() + 25).div_euclid(50).clamp(-300, 300);
+    let mut taken = terms.rules.clone().into_owned();
+    // KataGo refuses the suicide of one stone under any rules.
+    taken.suicide =
+        if taken.suicide == Suicide::Allowed { Suicide::MultiStone } else { taken.suicide };
+    let Script { stones, moves, .. } = Script::of(record, &taken, referee, losses);
+    let halves = (terms.komi.hundredths() + 25).div_euclid(50).clamp(-LARGEST_KOMI, LARGEST_KOMI);
     let komi = Points::from_hundredths(halves as i32 * 50);
     losses.extend((komi != terms.komi).then_some(Loss::Komi));
     losses.extend((size.width().max(size.height()) > 19).then_some(Loss::LargeBoard));
     let pair = |color: Color, point: Option<Point>| {
         [color.letter(), point.map_or("pass", |point| size.vertex_name(point))]
     };
-    let usual = if record.handicap > 0 { Color::White } else { Color::Black };
-    let first =
-        moves.first().map(|played| played.0).or(record.player_in(Tree::ROOT)).unwrap_or(usual);
+    let named = || {
+        let start =
+            record.tree.main_line().take_while(|&node| record.moves_in(node).next().is_none());
+        record.player_after(0..start.count() as NodeId)
+    };
+    let first = moves.first().map_or_else(named, |played| played.0);
     let query = Query {
         id,
         initial_stones: stones.iter().map(|&(color, point)| pair(color, Some(point))).collect(),

@@ -89,7 +89,7 @@ impl Form {
         if head.starts_with(b"(;") {
             return Form::Sgf;
         }
-        let lines = || head.split(|&byte| byte == b'\n').take(40).map(<[u8]>::trim_ascii);
+        let lines = || byte_lines(head).take(40).map(<[u8]>::trim_ascii);
         let named = |names: &[&str]| {
             names.iter().any(|name| extension.eq_ignore_ascii_case(name))
                 && memchr::memmem::find(head, b"(;").is_none()
@@ -124,7 +124,10 @@ impl Form {
         let has = |key: &[u8]| memchr::memmem::find(head, key).is_some();
         match self {
             Form::Json => {
-                !(has(b"\"sgfkit\"") || has(b"\"initial_player\"") || has(b"\"black_player_id\""))
+                !(has(b"\"sgfkit\"")
+                    || has(b"\"initial_player\"")
+                    || has(b"\"black_player_id\"")
+                    || has(b"\"original_sgf\""))
             }
             _ => head.starts_with(b"\x00\x05\x16\x07"),
         }
@@ -176,6 +179,12 @@ fn up_to_second(opener: &[u8], text: &[u8], complete: bool) -> Option<Cut> {
     starts.nth(1).or(complete.then_some(text.len())).map(Cut::from)
 }
 
+/// The lines of a file from any system.
+fn byte_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    text.split(move |&byte| byte == end)
+}
+
 /// Trimmed lines with their numbers, or a refusal if there are more than a game can have.
 fn numbered_lines(text: &str) -> Read<impl Iterator<Item = (u32, &str)> + Clone> {
     if memchr::memchr_iter(b'\n', text.as_bytes()).count() > MAX_NODES {
@@ -225,6 +234,6 @@ fn add_player(
     draft.add_text(
         Tree::ROOT,
         properties.1,
-        &Rank::read(rank).map_or(rank.to_owned(), |rank| rank.to_string()),
+        &Rank::read_bare(rank).map_or(rank.to_owned(), |rank| rank.to_string()),
     );
 }

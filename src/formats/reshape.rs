@@ -108,7 +108,12 @@ impl Edits {
         let both = |raw: &[u8]| value::point_pair(raw).and_then(|(a, b)| turned(a).zip(turned(b)));
         for item in &mut draft.items {
             let raw = &*item.value;
-            let new = match spec::of(item.id()).map(|spec| spec.form) {
+            let form = match item.id() {
+                // Dropped from the standard, and so not checked, but they name points all the same.
+                Id::RG | Id::SC | Id::SE | Id::EX => Some(Form::Points),
+                id => spec::of(id).map(|spec| spec.form),
+            };
+            let new = match form {
                 Some(Form::Move) => one(raw)
                     .or_else(|| one(&size.point(str::from_utf8(raw).ok()?.trim())?.letters())),
                 Some(Form::Points | Form::PointsOrNone) => one(raw).or_else(|| {

@@ -3,7 +3,7 @@
 
 use super::bits::Bits;
 use super::goban::Goban;
-use crate::board::Color;
+use crate::board::{Color, Point, Position};
 
 pub(super) struct Proof<const N: usize> {
     pub stones: Bits<N>,
@@ -39,4 +39,23 @@ pub(super) fn prove<const N: usize>(goban: &Goban<N>, color: Color) -> Proof<N> 
         stones -= mortal;
         eyes.retain(|eye| !goban.near(&mortal).meets(eye));
     }
+}
+
+/// The stones inside pass-alive territory, which cannot live however many moves their owner gets.
+pub(crate) fn surely_dead(position: &Position) -> Vec<Point> {
+    let goban = Goban::<45>::new(position);
+    let mut dead = Bits::EMPTY;
+    for color in Color::BOTH {
+        let (proof, own) = (prove(&goban, color), goban.stones[color]);
+        let enemy = goban.stones[color.opponent()];
+        for space in (goban.empty | enemy).components(goban.stride) {
+            let walls = goban.near(&space) & own;
+            // Two eyes would need two points that touch no wall.
+            let is_small = (space - goban.near(&own)).len() < 2 || space.meets(&proof.eyes);
+            if is_small && !walls.is_empty() && (walls - proof.stones).is_empty() {
+                dead |= space & enemy;
+            }
+        }
+    }
+    goban.points(dead)
 }

@@ -23,6 +23,7 @@ mod status;
 mod study;
 mod trust;
 
+pub(crate) use benson::surely_dead;
 pub(crate) use study::{Request, Scene, Study, study};
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
-//! Finds the copies in a collection, with 72 bytes of memory for each game.
+//! Finds the copies in a collection, with about 100 bytes of memory for each game.
 //!
 //! Equal games share a fingerprint. A truncated copy sorts directly before the game that it is cut
 //! from. Near copies share most runs of six moves, and so most of a few sampled ones. Candidates
 //! are confirmed on their moves, which the caller keeps on disk.
 
+use std::cmp::Reverse;
 use std::io;
 
 use super::alignment::Alignment;
@@ -14,6 +15,7 @@ use crate::board::Symmetry;
 const LONGEST_OPENING: usize = 40;
 const SHORTEST_TRUNCATED: usize = 20;
 const SHORTEST_NEAR: usize = 50;
+const SURELY_ONE_GAME: usize = 100;
 const RUN: usize = 6;
 const SAMPLES: usize = 8;
 const SAMPLES_TO_SHARE: usize = 3;
@@ -41,34 +43,95 @@ impl Kind {
     }
 }
 
+/// What makes one copy better than another of about its length. Later fields weigh less.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Merit {
+    /// Legal and undamaged.
+    pub is_sound: bool,
+    /// No character of its text is lost.
+    pub has_whole_text: bool,
+    /// It has comments or variations.
+    pub is_annotated: bool,
+    /// How many of the players, date, komi and result it has, and then how many other properties.
+    pub header: (u8, u8),
+}
+
+/// What is known of a game besides its stones.
+#[derive(Default)]
+pub(crate) struct Description<'a> {
+    /// Empty where unknown.
+    pub players: [&'a str; 2],
+    pub date: &'a str,
+    pub result: &'a str,
+    pub merit: Merit,
+    /// The record, if an equal one is a copy however short the game.
+    pub text: Option<&'a [u8]>,
+    /// The same for a game that is reached twice, by any path.
+    pub place: u64,
+}
+
 pub(crate) struct Key {
     /// Where the caller keeps the game.
     pub address: u64,
+    /// Of the stones, or of the text if the game is too short to tell by them.
     fingerprint: u64,
+    place: u64,
     samples: [u32; SAMPLES],
     opening: u32,
+    /// Hashes, or 0 if unknown.
     players: u32,
+    date: u32,
+    result: u16,
     moves: u32,
-    /// Among copies of one length, the higher is the better.
-    merit: u8,
+    merit: Merit,
+    is_long_enough: bool,
     can_be_copy: bool,
 }
 
+pub(crate) fn hash_of(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    mix(bytes.into_iter().fold(0, |hash: u64, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3).rotate_left(5)
+    }))
+}
+
 impl Key {
-    pub fn new(stones: &Stones, players: Option<&str>, merit: u8, least_moves: usize) -> Key {
+    pub fn new(stones: &Stones, about: &Description<'_>, least_moves: usize) -> Key {
         let canonical = stones.canonical();
+        let known = |text: &str| {
+            if text.is_empty() { 0 } else { hash_of(text.to_lowercase().bytes()) as u32 | 1 }
+        };
+        let is_long_enough = stones.length() >= least_moves.max(1);
+        let words =
+            |text: &[u8]| hash_of(text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
         Key {
             address: 0,
-            fingerprint: canonical.hash(usize::MAX),
+            fingerprint: about
+                .text
+                .filter(|_| !is_long_enough)
+                .map_or(canonical.hash(usize::MAX), words),
+            place: about.place ^ canonical.hash(usize::MAX),
             samples: samples(stones),
             opening: canonical.hash(SHORTEST_TRUNCATED) as u32,
-            players: players.map_or(0, |names| {
-                names.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))) as u32 | 1
-            }),
+            players: known(about.players.join("\n").trim()),
+            date: known(about.date),
+            result: known(about.result) as u16,
             moves: stones.moves.len() as u32,
-            merit,
-            can_be_copy: stones.length() >= least_moves.max(1),
+            merit: about.merit,
+            is_long_enough,
+            can_be_copy: is_long_enough || about.text.is_some(),
         }
+    }
+
+    /// Whether the headers show two games that merely begin alike. Names and dates are spelt in many
+    /// ways, so the more moves they share, the more must differ.
+    fn is_other_game(&self, other: &Key) -> bool {
+        let differs = |a: u32, b: u32| a != b && a != 0 && b != 0;
+        let shared = self.moves.min(other.moves) as usize;
+        let results_differ = differs(self.result.into(), other.result.into());
+        differs(self.players, other.players)
+            && differs(self.date, other.date)
+            && (shared < SHORTEST_NEAR
+                || (results_differ && shared < SURELY_ONE_GAME && self.moves != other.moves))
     }
 }
 
@@ -92,60 +155,85 @@ fn samples(stones: &Stones) -> [u32; SAMPLES] {
 
 struct Finder<'f, L> {
     keys: &'f [Key],
-    /// A better copy of each game, or the game itself.
-    better: Vec<u32>,
+    /// Leads from each game to the first of its copies.
+    earlier: Vec<u32>,
     load: L,
 }
 
-/// For each game, the best of its copies: the longest, then by merit, then the first.
+/// For each game, the best of its copies; `None` if it is an earlier game, reached again.
 pub(crate) fn best_copies(
     keys: &[Key],
     widest: Kind,
     load: impl FnMut(&Key) -> io::Result<Stones>,
-) -> io::Result<Vec<u32>> {
-    let mut finder = Finder { keys, better: (0..keys.len() as u32).collect(), load };
-    let mut games: Vec<u32> =
-        (0..keys.len() as u32).filter(|&game| keys[game as usize].can_be_copy).collect();
-    games.sort_unstable_by_key(|&game| (keys[game as usize].fingerprint, game));
-    for pair in games
-        .windows(2)
-        .filter(|pair| keys[pair[0] as usize].fingerprint == keys[pair[1] as usize].fingerprint)
-    {
-        finder.join(pair[0], pair[1]);
-    }
+) -> io::Result<Vec<Option<u32>>> {
+    let key = |game: u32| &keys[game as usize];
+    let mut games: Vec<u32> = (0..keys.len() as u32).collect();
+    let mut finder = Finder { keys, earlier: games.clone(), load };
+    games.sort_unstable_by_key(|&game| (key(game).place, game));
+    games.dedup_by_key(|game| key(*game).place);
+    let mut distinct = games.clone();
+    games.retain(|&game| key(game).can_be_copy);
+    finder.exact(&mut games);
     if widest >= Kind::Truncated {
         games.retain(|&game| {
-            finder.best(game) == game && keys[game as usize].moves as usize >= SHORTEST_TRUNCATED
+            let is_long =
+                key(game).is_long_enough && key(game).moves as usize >= SHORTEST_TRUNCATED;
+            is_long && finder.first(game) == game
         });
         finder.truncated(&mut games)?;
     }
     if widest >= Kind::Near {
-        games.retain(|&game| keys[game as usize].moves as usize >= SHORTEST_NEAR);
+        games.retain(|&game| key(game).moves as usize >= SHORTEST_NEAR);
         finder.near(&mut games)?;
     }
-    (0..keys.len() as u32).for_each(|game| finder.better[game as usize] = finder.best(game));
-    Ok(finder.better)
+    (0..keys.len() as u32).for_each(|game| finder.earlier[game as usize] = finder.first(game));
+    distinct.sort_unstable_by_key(|&game| (finder.earlier[game as usize], game));
+    let mut best = vec![None; keys.len()];
+    for copies in
+        distinct.chunk_by(|&a, &b| finder.earlier[a as usize] == finder.earlier[b as usize])
+    {
+        let longest = copies.iter().map(|&game| key(game).moves).max().unwrap_or(0);
+        let chosen = copies.iter().copied().min_by_key(|&game| Reverse(worth(key(game), longest)));
+        copies.iter().for_each(|&game| best[game as usize] = chosen);
+    }
+    Ok(best)
+}
+
+/// Soundness outweighs half the moves, and whole names and comments a tenth of them.
+fn worth(key: &Key, longest: u32) -> impl Ord {
+    let Merit { is_sound, has_whole_text, is_annotated, .. } = key.merit;
+    let (has_half, is_nearly_whole) = (2 * key.moves >= longest, 10 * key.moves >= 9 * longest);
+    let finish = is_nearly_whole.then_some((has_whole_text, is_annotated));
+    (is_sound && has_half, finish, key.moves, key.merit)
 }
 
 impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
-    fn best(&mut self, mut game: u32) -> u32 {
-        while self.better[game as usize] != game {
-            self.better[game as usize] = self.better[self.better[game as usize] as usize];
-            game = self.better[game as usize];
+    fn first(&mut self, mut game: u32) -> u32 {
+        while self.earlier[game as usize] != game {
+            self.earlier[game as usize] = self.earlier[self.earlier[game as usize] as usize];
+            game = self.earlier[game as usize];
         }
         game
     }
 
     fn join(&mut self, a: u32, b: u32) {
-        let mut pair = [self.best(a), self.best(b)];
-        pair.sort_by_key(|&game| {
-            (
-                self.keys[game as usize].moves,
-                self.keys[game as usize].merit,
-                std::cmp::Reverse(game),
-            )
+        let (a, b) = (self.first(a), self.first(b));
+        self.earlier[a.max(b) as usize] = a.min(b);
+    }
+
+    fn exact(&mut self, games: &mut [u32]) {
+        let keys = self.keys;
+        let key = |game: u32| &keys[game as usize];
+        // Those without a header come last, so that two games are not joined through one of them.
+        games.sort_unstable_by_key(|&game| {
+            let Key { fingerprint, players, date, .. } = *key(game);
+            (fingerprint, players == 0 || date == 0, players, date, game)
         });
-        self.better[pair[0] as usize] = pair[1];
+        for alike in games.chunk_by(|&a, &b| key(a).fingerprint == key(b).fingerprint) {
+            for pair in alike.windows(2).filter(|pair| !key(pair[0]).is_other_game(key(pair[1]))) {
+                self.join(pair[0], pair[1]);
+            }
+        }
     }
 
     fn truncated(&mut self, games: &mut [u32]) -> io::Result<()> {
@@ -166,7 +254,9 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
                     .iter()
                     .take_while(|long| short.is_prefix_of(&long.0))
                     .take(1000);
-                let mut longer = longer.map(|long| long.1);
+                let is_same_game =
+                    |long: &u32| !keys[*game as usize].is_other_game(&keys[*long as usize]);
+                let mut longer = longer.map(|long| long.1).filter(is_same_game);
                 let by_players = longer
                     .clone()
                     .find(|&long| players != 0 && keys[long as usize].players == players);
@@ -202,7 +292,8 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
                         .filter(|&(a, b)| a == b && *a != u32::MAX)
                         .count();
                     if shared >= SAMPLES_TO_SHARE
-                        && self.best(game) != self.best(other)
+                        && self.first(game) != self.first(other)
+                        && !keys[game as usize].is_other_game(&keys[other as usize])
                         && self.are_near(game, other)?
                     {
                         self.join(game, other);

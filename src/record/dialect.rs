@@ -162,7 +162,7 @@ pub(super) fn odd_pass(tree: Tree<'_>, size: Size) -> Option<Point> {
 }
 
 /// Reads KataGo's spelling, as in `koSIMPLEscoreAREAtaxNONEsui0whbN`.
-pub(super) fn katago_rules(text: &str) -> Option<Rules> {
+pub(crate) fn katago_rules(text: &str) -> Option<Rules> {
     if !(text.starts_with("ko") && text.contains("score")) {
         return None;
     }
@@ -171,6 +171,11 @@ pub(super) fn katago_rules(text: &str) -> Option<Rules> {
             .clone();
     rules.name = text.to_owned().into();
     for (word, key, value) in [
+        ("scoreTERRITORY", "cleanup-phases", "true"),
+        ("scoreTERRITORY", "bent-four", "played-out"),
+        ("button1", "button", "true"),
+        ("score", "friendly-pass", "false"),
+        ("fpok1", "friendly-pass", "true"),
         ("koSIMPLE", "ko", "basic"),
         ("koPOSITIONAL", "ko", "positional"),
         ("koSITUATIONAL", "ko", "situational"),

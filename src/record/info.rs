@@ -1,20 +1,54 @@
 //! Game information: who, when, on what terms, and with what result.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use super::{DateReading, Dialect, Komi, Outcome, Record, dialect};
 use crate::board::Color;
 use crate::rules::{self, Points, Rules};
-use crate::sgf::{Id, Property, Tree};
+use crate::sgf::spec::{self, Role};
+use crate::sgf::{Id, NodeId, Property, Tree};
 
 impl<'a> Record<'a> {
-    /// A game-information property of the main line, unless it is absent or blank.
+    /// The first value of a game-information property that is not blank.
     #[inline]
     pub fn info(&self, id: Id) -> Option<Property<'a>> {
-        let standard = self.tree.first_in(self.tree.main_line(), id);
-        let stand_in = || self.tree.property(Tree::ROOT, self.dialect.stand_in(id)?);
-        let property = standard.or_else(stand_in)?;
-        (!property.raw().trim_ascii().is_empty()).then_some(property)
+        let tree = self.tree;
+        let standard = match &self.branch {
+            None => tree.filled_in(tree.main_line(), id),
+            Some(nodes) => nodes.iter().find_map(|&node| tree.filled_in(node..node + 1, id)),
+        };
+        standard.or_else(|| tree.filled_in(0..1, self.dialect.stand_in(id)?))
+    }
+
+    pub fn has_game_info(&self, node: NodeId) -> bool {
+        let is_info = |id| spec::of(id).is_some_and(|spec| spec.role == Role::GameInfo);
+        self.tree.properties(node).any(|property| is_info(property.id()))
+    }
+
+    /// The record with the game information of another line, which these nodes hold. A tree may
+    /// join several games.
+    pub fn on_branch(&self, nodes: impl IntoIterator<Item = NodeId>) -> Record<'a> {
+        let mut record = Record {
+            branch: Some([Tree::ROOT].into_iter().chain(nodes).collect()),
+            implied_stones: self.implied_stones.clone(),
+            komi: OnceCell::new(),
+            outcome: OnceCell::new(),
+            ..*self
+        };
+        let place = |record: &Record<'_>| record.info(Id::HA).map(|property| property.span());
+        if place(&record) != place(self) {
+            record.handicap = record.recorded_handicap().filter(|&stones| stones > 1).unwrap_or(0);
+        }
+        record
+    }
+
+    /// The record with the game information of this variation, if it has one.
+    pub fn on_variation(self, variation: u32) -> Record<'a> {
+        match self.tree.line(variation).filter(|_| variation > 0) {
+            Some(line) => self.on_branch(line.into_iter().filter(|&node| self.has_game_info(node))),
+            None => self,
+        }
     }
 
     pub fn info_text(&self, id: Id) -> Option<Cow<'a, str>> {
@@ -73,6 +107,12 @@ impl<'a> Record<'a> {
     pub fn recorded_handicap(&self) -> Option<u32> {
         let stones = self.info_text(Id::HA)?.parse().ok()?;
         (stones as usize <= self.size.area()).then_some(stones)
+    }
+
+    /// The stones that compensation may be paid for. A game without komi is often written as a
+    /// handicap of one.
+    pub fn handicap_or_one(&self) -> u32 {
+        self.handicap.max(u32::from(self.recorded_handicap() == Some(1)))
     }
 
     pub(super) fn read_handicap(&self) -> u32 {

@@ -4,6 +4,7 @@
 
 mod date;
 mod dialect;
+mod given;
 mod info;
 mod nodes;
 mod outcome;
@@ -13,16 +14,21 @@ pub(crate) mod start;
 mod terms;
 
 pub(crate) use date::{Date, DateReading};
-pub(crate) use dialect::{Dialect, Komi};
+pub(crate) use dialect::{Dialect, Komi, katago_rules};
+pub(crate) use given::wanted_instead;
 pub(crate) use nodes::Action;
 pub(crate) use outcome::{Outcome, WonBy, is_standard_result};
+pub(crate) use private::custom_rules_value;
 pub(crate) use rank::Rank;
 pub(crate) use terms::{Basis, KomiChoice, Preferences, Terms};
 
 use std::cell::OnceCell;
 
 use crate::board::{Point, Size};
-use crate::sgf::{Id, Span, Tree};
+use crate::sgf::{Id, NodeId, Span, Tree};
+
+/// A compressed list names a whole board in seven bytes, and each change must be remembered.
+const MOST_SETUP: usize = 50_000_000;
 
 /// Why a tree cannot be played through.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +37,8 @@ pub(crate) enum Unplayable {
     NotGo(i64, Span),
     #[error("SZ[{0}] is not a board size: it takes 1 to 52 lines a side, as in 19 or 7:11")]
     BadSize(String, Span),
+    #[error("the game sets up more than the limit of {MOST_SETUP} points")]
+    TooMuchSetup(Span),
 }
 
 pub(crate) struct Record<'a> {
@@ -43,6 +51,8 @@ pub(crate) struct Record<'a> {
     pub implied_stones: Vec<Point>,
     /// A point off the board that this record uses for passes.
     odd_pass: Option<Point>,
+    /// The nodes with the game information, unless it is the main line's.
+    branch: Option<Vec<NodeId>>,
     /// Readings that are asked for many times.
     komi: OnceCell<Komi>,
     outcome: OnceCell<Option<Outcome>>,
@@ -50,7 +60,7 @@ pub(crate) struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn read(tree: Tree<'a>) -> Result<Record<'a>, Unplayable> {
-        if let Some(game) = tree.property(Tree::ROOT, Id::GM)
+        if let Some(game) = tree.filled_in(0..1, Id::GM)
             && let Some(number @ 2..) = crate::sgf::value::number(game.raw().trim_ascii())
         {
             return Err(Unplayable::NotGo(number, game.span()));
@@ -64,9 +74,13 @@ impl<'a> Record<'a> {
             handicap: 0,
             implied_stones: Vec::new(),
             odd_pass: None,
+            branch: None,
             komi: OnceCell::new(),
             outcome: OnceCell::new(),
         };
+        if tree.source().len() * size.area() > MOST_SETUP && record.setup_size() > MOST_SETUP {
+            return Err(Unplayable::TooMuchSetup(tree.node_span(Tree::ROOT)));
+        }
         record.odd_pass = dialect::odd_pass(tree, size);
         record.handicap = record.read_handicap();
         record.implied_stones = dialect::implied_stones(&record);
@@ -77,8 +91,8 @@ impl<'a> Record<'a> {
 fn board_size(tree: Tree<'_>) -> Result<Size, Unplayable> {
     // Some writers put the header in the second node.
     let head = 0..tree.main_line().end.min(2);
-    let Some(property) = tree.first_in(head, Id::SZ) else { return Ok(Size::STANDARD) };
-    if matches!(property.raw().trim_ascii(), b"19" | b"") {
+    let Some(property) = tree.filled_in(head, Id::SZ) else { return Ok(Size::STANDARD) };
+    if property.raw().trim_ascii() == b"19" {
         return Ok(Size::STANDARD);
     }
     let text = property.simple_text();

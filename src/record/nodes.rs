@@ -86,9 +86,45 @@ impl<'a> Record<'a> {
         lists.flatten()
     }
 
+    /// The points that all setup names, on the board or off it.
+    pub fn setup_size(&self) -> usize {
+        let properties =
+            self.tree.detailed_nodes().iter().flat_map(|&node| self.tree.properties(node));
+        let lists = properties.filter(|property| Record::is_setup(property.id()));
+        lists
+            .flat_map(|list| list.raw_values())
+            .filter_map(Rectangle::read)
+            .map(Rectangle::area)
+            .sum()
+    }
+
+    /// Whose turn it is after these nodes, by the last move or `PL`.
+    pub fn player_after(&self, line: impl DoubleEndedIterator<Item = NodeId>) -> Color {
+        let said_in = |node| match self.moves_in(node).last() {
+            Some((mover, _)) => Some(mover.opponent()),
+            None => self.player_in(node),
+        };
+        let usual = if self.handicap > 0 { Color::White } else { Color::Black };
+        line.rev().find_map(said_in).unwrap_or(usual)
+    }
+
+    /// The handicap stones that Black plays as moves, and White's passes between them.
+    pub fn handicap_moves(&self) -> (u32, u32) {
+        let (mut stones, mut passes) = (0, 0);
+        for (color, action) in self.main_line_moves() {
+            match (color, action) {
+                _ if stones == self.handicap => break,
+                (Color::Black, Action::Play(_)) => stones += 1,
+                (Color::White, Action::Pass) if stones > 0 => passes += 1,
+                _ => break,
+            }
+        }
+        (stones, passes)
+    }
+
     /// The player that `PL` names.
     pub fn player_in(&self, node: NodeId) -> Option<Color> {
-        match self.tree.property(node, Id::PL)?.raw().trim_ascii() {
+        match self.tree.filled_in(node..node + 1, Id::PL)?.raw().trim_ascii() {
             [b'B' | b'b' | b'1', ..] => Some(Color::Black),
             [b'W' | b'w' | b'2', ..] => Some(Color::White),
             _ => None,

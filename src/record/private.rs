@@ -8,7 +8,7 @@ use crate::sgf::Id;
 const RULES_PREFIX: &str = "1:";
 
 /// The value of `XR` for a rule set that is not a preset.
-pub(super) fn custom_rules_value(rules: &Rules) -> Option<String> {
+pub(crate) fn custom_rules_value(rules: &Rules) -> Option<String> {
     let (preset, changes) = rules.nearest_preset();
     let is_preset = changes.is_empty() && rules::preset(rules.name()).is_some();
     let parts: Vec<_> = [preset.name().to_owned()].into_iter().chain(changes).collect();

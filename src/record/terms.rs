@@ -89,9 +89,7 @@ impl Preferences {
             let applied = rules.to_mut().change(change);
             debug_assert!(applied.is_ok());
         }
-        // A game without komi is often written as a handicap of one.
-        let handicap = || record.handicap.max(u32::from(record.recorded_handicap() == Some(1)));
-        let resolve = |choice: KomiChoice| choice.under(&rules, handicap());
+        let resolve = |choice: KomiChoice| choice.under(&rules, record.handicap_or_one());
         let (komi, komi_basis) = match (self.komi, written.recorded) {
             (Some(given), _) => (resolve(given), Basis::Given),
             (None, Some(recorded)) => (recorded, Basis::Recorded),

@@ -156,10 +156,11 @@ pub(super) fn names(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
             (property.name_as_written(), property.name(), property.span().start as usize);
         if written != name.as_bytes() {
             let message = format!("{:.40} is now {name}", String::from_utf8_lossy(written));
+            let was_move = Id::read(written) != property.id();
             plan.replace(
                 start..start + written.len(),
                 name.as_bytes(),
-                Code::LowercaseName,
+                if was_move { Code::TooManyValues } else { Code::LowercaseName },
                 message,
             );
         }

@@ -5,6 +5,9 @@ use super::{FIELDS, PRESETS, Rules, RulesError};
 /// The version of the file format.
 const FORMAT: i64 = 1;
 
+/// Fields that the first files of this format did not have. Every preset agrees on them.
+const OPTIONAL: [&str; 3] = ["button", "cleanup-phases", "friendly-pass"];
+
 impl Rules {
     /// Reads a rule file, as written by [`Rules::to_toml`]. With `base = "NAME"`, it need only
     /// list the fields that differ from that preset.
@@ -39,6 +42,7 @@ impl Rules {
         let mut rules = Rules::named(base.as_deref().unwrap_or("japanese"))?;
         rules.name = name.unwrap_or_else(|| "custom".to_owned()).into();
         let mut missing: Vec<_> = FIELDS.iter().map(|field| field.key).collect();
+        missing.retain(|key| !OPTIONAL.contains(key));
         for (key, value) in table {
             rules.set(&key, &as_text(value))?;
             missing.retain(|known| *known != key.replace('_', "-"));

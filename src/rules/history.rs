@@ -67,6 +67,11 @@ impl History {
     pub fn clear(&mut self) {
         self.turns.clear();
         self.seen.fill(0);
+        self.forget_index();
+    }
+
+    /// Its keys depend on the ko rule.
+    pub fn forget_index(&mut self) {
         self.index.clear();
         self.indexed = 0;
     }

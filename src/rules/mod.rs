@@ -4,6 +4,7 @@ mod fields;
 mod file;
 mod history;
 mod opening;
+mod passes;
 mod points;
 mod presets;
 mod referee;

@@ -18,10 +18,13 @@ const fn territory(name: &'static str) -> Rules {
         stone_supply: None,
         counting: Counting::Territory,
         remove_dead: true,
+        friendly_pass: true,
         bent_four: BentFour::Dead,
         seki_eyes: false,
         group_tax: false,
         pass_stones: false,
+        button: false,
+        cleanup_phases: false,
         corner_bonus: false,
         komi: points(650),
         handicap_komi: points(50),
@@ -71,11 +74,12 @@ pub(crate) static CHINESE: Rules = with!(area("chinese"),
     compensation: Compensation::PerStone,
     result_in_stones: true,
 );
-static AGA: Rules = with!(area("aga"),
-    ko: Ko::Situational,
-    pass_stones: true,
-    compensation: Compensation::PerStoneButOne,
-);
+const fn american(name: &'static str) -> Rules {
+    with!(area(name), ko: Ko::Situational, compensation: Compensation::PerStoneButOne)
+}
+static AGA: Rules = with!(american("aga"), pass_stones: true);
+/// KataGo's variant, which is known by name but is not among `all`.
+static AGA_BUTTON: Rules = with!(american("aga-button"), button: true, komi: points(700));
 static NEW_ZEALAND: Rules = with!(area("new-zealand"),
     ko: Ko::Situational,
     suicide: Suicide::Allowed,
@@ -137,7 +141,7 @@ pub(crate) fn preset(name: &str) -> Option<&'static Rules> {
     let endings = ["rules", "rule", "规则", "ルール"];
     let bare = endings.iter().find_map(|end| bare.strip_suffix(end.as_bytes())).unwrap_or(bare);
     let found = PRESETS.iter().find(|(_, names)| names.iter().any(|name| name.as_bytes() == bare));
-    found.map(|&(rules, _)| rules)
+    found.map(|&(rules, _)| rules).or((bare == b"agabutton").then_some(&AGA_BUTTON))
 }
 
 pub(crate) fn all_presets() -> Vec<Rules> {

@@ -4,6 +4,7 @@
 //! move. The ruling is made afterwards, from the history alone.
 
 use super::history::{Deed, History, Turn};
+use super::passes::{Passes, Phase};
 use super::{JAPANESE, Ko, Rules, Suicide};
 use crate::board::{Board, ByColor, Color, Point, Position, Size};
 
@@ -28,7 +29,7 @@ pub(crate) enum Violation {
 }
 
 /// What a count needs to know besides the position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tally {
     /// Enemy stones that left the board, suicides included.
     pub prisoners: ByColor<i32>,
@@ -38,6 +39,9 @@ pub(crate) struct Tally {
     pub last_mover: Option<Color>,
     /// The passes in a row at the end.
     pub closing_passes: u32,
+    pub first_to_pass: Option<Color>,
+    /// The stones played in KataGo's second cleanup phase.
+    pub cleanup: Vec<(Color, Point)>,
 }
 
 /// What a point held before a turn changed it.
@@ -56,7 +60,10 @@ pub(crate) struct Referee {
     moves: u32,
     ko: Ko,
     suicide: Suicide,
-    passes: bool,
+    may_pass: bool,
+    has_button: bool,
+    has_cleanup: bool,
+    passes: Passes,
     checks_every_move: bool,
     /// The stones still in each bowl, where the rules count them.
     supply: Option<ByColor<i64>>,
@@ -73,7 +80,10 @@ impl Default for Referee {
 
             ko: Ko::Basic,
             suicide: Suicide::Forbidden,
-            passes: true,
+            may_pass: true,
+            has_button: false,
+            has_cleanup: false,
+            passes: Passes::default(),
             checks_every_move: false,
             supply: None,
         };
@@ -89,10 +99,20 @@ impl Referee {
         self.history.clear();
         self.changes.clear();
         (self.prisoners, self.moves) = (ByColor::default(), 0);
-        (self.ko, self.suicide, self.passes) = (rules.ko, rules.suicide, rules.passes);
+        self.passes.0.clear();
         self.supply = rules.stone_supply.map(|stones| stones.map(i64::from));
-        self.checks_every_move = self.supply.is_some() || self.ko == Ko::Vacated;
+        self.change_rules(rules);
         self.set_up([], 0);
+    }
+
+    /// Judges the moves from now on by other rules. The bowls stay as they are.
+    pub fn change_rules(&mut self, rules: &Rules) {
+        if self.ko != rules.ko {
+            self.history.forget_index();
+        }
+        (self.ko, self.suicide, self.may_pass) = (rules.ko, rules.suicide, rules.passes);
+        (self.has_button, self.has_cleanup) = (rules.button, rules.cleanup_phases);
+        self.checks_every_move = self.supply.is_some() || self.ko == Ko::Vacated;
     }
 
     pub fn board(&self) -> &Board {
@@ -161,14 +181,38 @@ impl Referee {
         position
     }
 
+    /// Whether the last move was the pass that ends the last phase.
+    pub fn has_ended(&self) -> bool {
+        let last_phase = if self.has_cleanup { Phase::SecondCleanup } else { Phase::Main };
+        let last = self.passes.0.last().filter(|pass| pass.number == self.moves);
+        // The pass that takes the button is followed by two more, of which the last ends nothing new.
+        last.is_some_and(|pass| {
+            (pass.ends_phase && pass.made_in >= last_phase) || pass.made_in > last_phase
+        })
+    }
+
     pub fn tally(&self) -> Tally {
-        let mut tally = Tally { prisoners: self.prisoners.map(|n| n as i32), ..Tally::default() };
+        self.tally_from(0)
+    }
+
+    /// Without the passes among so many opening moves.
+    pub fn tally_from(&self, opening: u32) -> Tally {
+        let mut passes = self.passes.0.iter().filter(|pass| pass.number > opening);
+        let mut tally = Tally {
+            prisoners: self.prisoners.map(|n| n as i32),
+            first_to_pass: passes.clone().next().map(|pass| pass.color),
+            ..Tally::default()
+        };
+        let free_after = passes.find(|pass| pass.leads_to() == Phase::SecondCleanup);
         for turn in self.history.turns.iter().filter(|turn| turn.deed != Deed::Setup) {
-            let passed = turn.deed == Deed::Pass;
+            let passed = turn.deed == Deed::Pass && turn.moves > opening;
             tally.passes[turn.color] += i32::from(passed);
             tally.played[turn.color] += i32::from(turn.deed == Deed::Stone);
             tally.closing_passes = if passed { tally.closing_passes + 1 } else { 0 };
             tally.last_mover = Some(turn.color);
+            if turn.deed == Deed::Stone && free_after.is_some_and(|pass| pass.number < turn.moves) {
+                tally.cleanup.push((turn.color, turn.point));
+            }
         }
         tally
     }
@@ -188,8 +232,22 @@ impl Referee {
     }
 
     pub fn pass(&mut self, color: Color, stamp: u32) -> Ruling {
+        let has_superko = !matches!(self.ko, Ko::Basic | Ko::Vacated);
+        self.passes.add(self.moves + 1, color, self.board.hash(), has_superko);
+        self.use_turn(color, stamp)
+    }
+
+    /// In a cleanup phase, a pass that lifts the ban on one ko does not help to end the phase.
+    pub fn pass_for_ko(&mut self, color: Color, stamp: u32) -> Ruling {
+        match self.passes.phase() {
+            Phase::Main => self.pass(color, stamp),
+            _ => self.use_turn(color, stamp),
+        }
+    }
+
+    fn use_turn(&mut self, color: Color, stamp: u32) -> Ruling {
         self.record(Deed::Pass, color, Point::new(0, 0), stamp, self.changes.len());
-        if self.passes { Ruling::Legal } else { Ruling::Illegal(Violation::Pass) }
+        if self.may_pass { Ruling::Legal } else { Ruling::Illegal(Violation::Pass) }
     }
 
     /// Uses up a turn for a move that names no point of the board.
@@ -357,9 +415,15 @@ impl Referee {
             }
             _ if self.supply.is_some_and(|supply| supply[this.color] < 0) => Violation::OutOfStones,
             _ if self.board.is_fullest() && !is_suicide => return Ruling::Legal,
+            _ if self.has_cleanup && self.passes.phase() > Phase::Main => return Ruling::Legal,
             _ => {
-                let earlier = self.history.repeated(self.ko);
-                match (earlier.map(|turn| turn.moves), self.ko) {
+                // Who has the button is a part of the position.
+                let button = self.passes.0.first().filter(|_| self.has_button);
+                let earlier = self.history.repeated(self.ko).map(|turn| turn.moves);
+                match (
+                    earlier.filter(|&moves| button.is_none_or(|pass| pass.number <= moves)),
+                    self.ko,
+                ) {
                     (None, _) => return Ruling::Legal,
                     (Some(moves), Ko::Basic | Ko::Vacated) => return Ruling::Cycle(moves),
                     (Some(repeats), _) => Violation::Superko { repeats },
@@ -400,6 +464,7 @@ impl Referee {
         if let Some(turn) = self.history.turns.last() {
             self.moves = turn.moves;
         }
+        self.passes.rewind(self.moves);
     }
 
     /// Takes back every turn stamped later than `stamp`.

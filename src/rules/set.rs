@@ -15,10 +15,13 @@ pub struct Rules {
     pub(crate) stone_supply: Option<ByColor<u32>>,
     pub(crate) counting: Counting,
     pub(crate) remove_dead: bool,
+    pub(crate) friendly_pass: bool,
     pub(crate) bent_four: BentFour,
     pub(crate) seki_eyes: bool,
     pub(crate) group_tax: bool,
     pub(crate) pass_stones: bool,
+    pub(crate) button: bool,
+    pub(crate) cleanup_phases: bool,
     pub(crate) corner_bonus: bool,
     pub(crate) komi: Points,
     pub(crate) handicap_komi: Points,
@@ -43,7 +46,7 @@ choices! {
     Suicide { Forbidden = "forbidden", MultiStone = "multi-stone", Allowed = "allowed" }
     Counting { Territory = "territory", Area = "area", Lifted = "lifted" }
     BentFour { Dead = "dead", PlayedOut = "played-out" }
-    Compensation { None = "none", PerStone = "n", PerStoneButOne = "n-1" }
+    Compensation { None = "none", PerStone = "n", PerStoneButOne = "n-1", FromOneStone = "n-from-one" }
     Tie { Draw = "draw", Black = "black", White = "white" }
     Opening { Empty = "empty", Corners = "corners", Sunjang = "sunjang", Tibetan = "tibetan" }
     Placement { Fixed = "fixed", Free = "free" }
@@ -62,11 +65,17 @@ impl Rules {
     /// What White gets for Black's handicap stones, on top of komi.
     pub(crate) fn compensation_for(&self, handicap: u32) -> i32 {
         match self.compensation {
+            Compensation::FromOneStone => handicap as i32,
             _ if handicap < 2 => 0,
             Compensation::None => 0,
             Compensation::PerStone => handicap as i32,
             Compensation::PerStoneButOne => handicap as i32 - 1,
         }
+    }
+
+    /// What the first player to pass gets.
+    pub(crate) fn button_value(&self) -> Points {
+        Points::from_hundredths(if self.button { 50 } else { 0 })
     }
 
     pub(crate) fn winner(&self, margin: Points) -> Option<Color> {

@@ -2,7 +2,7 @@
 
 use super::Judgment;
 use crate::board::Color;
-use crate::count::Count;
+use crate::count::{Count, Ending};
 use crate::record::{Basis, Terms};
 use crate::rules::{Points, Rules, preset};
 
@@ -39,7 +39,7 @@ impl Mismatch {
         });
         let stones = judgment.stood.handicap as i32;
         let compensation =
-            [0, stones, stones - 1].into_iter().filter(|_| stones > 1).find(|&points| {
+            [0, stones, stones - 1].into_iter().filter(|_| stones > 0).find(|&points| {
                 Points::whole(rules.compensation_for(judgment.stood.handicap) - points) == gap
             });
         let overlooked = || {
@@ -48,6 +48,15 @@ impl Mismatch {
             let mut dead = chains.filter(|chain| judgment.stood.dead.contains(&chain[0])).take(40);
             dead.find(|chain| judgment.shift_by(chain, &[], rules) == gap)
                 .map(|chain| position.size().vertex(chain[0]))
+        };
+        // Programs that play themselves mostly count the board as it stands. One chain has a name.
+        let none_removed = || {
+            let stood = &judgment.stood;
+            let is_one_chain = || stood.position.chain(stood.dead[0]).len() == stood.dead.len();
+            let as_it_stands = Ending { dead: Vec::new(), ..stood.clone() };
+            !stood.dead.is_empty()
+                && !is_one_chain()
+                && Count::of(&as_it_stands, rules, terms.komi).margin == recorded
         };
         let by_komi = other_komi.map(|komi| ("komi", format!("a komi of {komi}")));
         let cause = (by_komi.clone().filter(|_| terms.komi_basis == Basis::Assumed))
@@ -65,6 +74,10 @@ impl Mismatch {
                 (recorded * 2 == counted).then(|| {
                     ("stones-for-points", "a margin in stones (zi), not points".to_owned())
                 })
+            })
+            .or_else(|| {
+                none_removed()
+                    .then(|| ("no-stones-removed", "all dead stones left on the board".to_owned()))
             })
             .or(by_komi)
             .or_else(|| {

@@ -58,13 +58,19 @@ impl Doubt {
 impl Judgment {
     /// There are doubts exactly when the confidence is doubtful.
     pub fn confidence(&self, rules: &Rules) -> (Confidence, Vec<Doubt>) {
-        let Some(study) = &self.study else { return (Confidence::Settled, Vec::new()) };
+        let shift = (!self.unlisted.is_empty()).then(|| self.shift_by(&[], &self.unlisted, rules));
+        let mut doubts =
+            Vec::from_iter(Doubt::spanning("group", self.unlisted.clone(), shift.into_iter()));
+        let verdict = |doubts: Vec<Doubt>| {
+            (if doubts.is_empty() { Confidence::Settled } else { Confidence::Doubtful }, doubts)
+        };
+        let Some(study) = &self.study else { return verdict(doubts) };
         let is_finished = self.finished(rules).is_some();
         // Marks say that the players were done, however the board looks.
         if study.is_open && self.dead_from != DeadFrom::Marks {
             return (Confidence::Unfinished, Vec::new());
         }
-        let mut doubts = Vec::from_iter(self.bent_four(study, rules));
+        doubts.extend(self.bent_four(study, rules));
         let is_ours = is_finished || (self.dead_from == DeadFrom::Analysis && rules.remove_dead);
         if is_ours && study.trust < TRUSTED {
             let named = WORTH_NAMING
@@ -80,7 +86,7 @@ impl Judgment {
             });
             doubts.extend(named.unwrap_or_else(|| Vec::from_iter(borders)));
         }
-        (if doubts.is_empty() { Confidence::Settled } else { Confidence::Doubtful }, doubts)
+        verdict(doubts)
     }
 
     /// What the margin would gain if the stones in `revived` lived and those in `killed` died.

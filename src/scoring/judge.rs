@@ -9,7 +9,7 @@ use crate::life::model::JUDGES;
 use crate::life::{self, Request, Scene, Study};
 use crate::record::{Outcome, Record, Terms};
 use crate::replay;
-use crate::rules::{Counting, JAPANESE, Referee, Rules};
+use crate::rules::{Counting, Referee, Rules};
 
 /// The last moves that may tell who wins a ko.
 const RECENT_MOVES: usize = 12;
@@ -67,6 +67,8 @@ pub(crate) struct Judgment {
     pub dead_from: DeadFrom,
     /// Absent where the dead stones were known and no move was wanted.
     pub(super) study: Option<Study>,
+    /// What our own analysis finds dead, where an engine has listed nothing.
+    pub(super) unlisted: Vec<Point>,
     finished: Option<Ending>,
     finishing: Finishing,
 }
@@ -118,12 +120,15 @@ impl Scorer {
         sets: impl IntoIterator<Item = &'r Rules>,
         options: &Options,
     ) -> Result<Judgment, Error> {
-        // The stones fall the same way under every rule set.
-        replay::play_main_line(record, &JAPANESE, &mut self.referee);
-        let mut scene = scene(&self.referee);
+        // The stones fall the same way under every rule set, but the phases of the game do not.
+        replay::play_main_line(record, played_under, &mut self.referee);
+        let mut scene = scene(&self.referee, record.player_after(record.tree.main_line()));
         let marks = record.territory_marks();
         scene.passed |= marks.is_some();
         let position = &scene.position;
+        let sets: Vec<&Rules> = sets.into_iter().collect();
+        let is_played_out =
+            sets.iter().all(|rules| !rules.friendly_pass) && self.referee.has_ended();
         let (dead_from, named) =
             match (&options.dead, marks.filter(|_| !options.ignore_marks), &options.engine) {
                 (Some(names), ..) => (DeadFrom::Given, Some(stones_named(position, names)?)),
@@ -137,11 +142,20 @@ impl Scorer {
                     DeadFrom::Engine,
                     Some(Engine::dead_stones(&mut self.engine, command, position)?),
                 ),
+                _ if is_played_out => (DeadFrom::Analysis, Some(life::surely_dead(position))),
                 _ => (DeadFrom::Analysis, None),
             };
         let known = named.map(|stones| whole_chains(position, &stones));
+        // Some engines answer with an empty list whatever the board.
+        let unlisted = match dead_from == DeadFrom::Engine && known == Some(Vec::new()) {
+            true => {
+                life::study(&scene, Request { dead: None, finish: false, judges: &JUDGES }).dead
+            }
+            false => Vec::new(),
+        };
         let finishing = match options.finish {
             Finish::Never => Finishing::None,
+            Finish::Auto if is_played_out => Finishing::None,
             Finish::Auto if scene.passed && played_under.counting == Counting::Area => {
                 Finishing::None
             }
@@ -151,6 +165,8 @@ impl Scorer {
         let finish = sets.into_iter().any(|rules| finishing.applies_to(rules));
         let request = Request { dead: known.as_deref(), finish, judges: &JUDGES };
         let study = (finish || known.is_none()).then(|| life::study(&scene, request));
+        // White's passes while Black places a handicap are no passes of the game.
+        let (placed, passes) = record.handicap_moves();
         let stood = Ending {
             dead: known
                 .or_else(|| study.as_ref().map(|study| study.dead.clone()))
@@ -160,36 +176,41 @@ impl Scorer {
                 .filter(|_| finishing == Finishing::All)
                 .flat_map(|study| study.claims.clone())
                 .collect(),
-            tally: self.referee.tally(),
-            handicap: record.handicap,
+            tally: self.referee.tally_from(if passes > 0 { placed + passes } else { 0 }),
+            handicap: record.handicap_or_one(),
             position: scene.position,
         };
         let with_moves = study.as_ref().filter(|study| !study.moves.is_empty());
         let finished =
             with_moves.map(|study| stood.continued(&study.moves, study.dead_after.clone()));
-        Ok(Judgment { stood, dead_from, study, finished, finishing })
+        Ok(Judgment { stood, dead_from, study, unlisted, finished, finishing })
     }
 }
 
 /// The count of any position as it stands, with the dead stones that the analysis finds.
-pub(crate) fn count_as_it_stands(referee: &Referee, terms: &Terms<'_>, handicap: u32) -> Count {
-    let scene = scene(referee);
+pub(crate) fn count_as_it_stands(
+    record: &Record<'_>,
+    terms: &Terms<'_>,
+    referee: &Referee,
+    to_play: Color,
+) -> Count {
+    let scene = scene(referee, to_play);
     let dead = life::study(&scene, Request { dead: None, finish: false, judges: &JUDGES }).dead;
     let ending = Ending {
         position: scene.position,
         dead,
         claims: Vec::new(),
         tally: referee.tally(),
-        handicap,
+        handicap: record.handicap_or_one(),
     };
     Count::of(&ending, &terms.rules, terms.komi)
 }
 
-pub(crate) fn scene(referee: &Referee) -> Scene {
+pub(crate) fn scene(referee: &Referee, to_play: Color) -> Scene {
     let numbers = (1..=referee.moves()).rev().take(RECENT_MOVES);
     Scene {
         position: referee.board().position(),
-        to_play: referee.last_mover().map_or(Color::Black, Color::opponent),
+        to_play,
         ko: referee.ko_point(),
         recent: numbers.filter_map(|number| Some(referee.stone_of_move(number)?.1)).collect(),
         passed: referee.tally().closing_passes > 0,

@@ -16,6 +16,8 @@ pub(crate) enum Cause {
     StonesPlayed,
     Finishing,
     PassStones,
+    Cleanup,
+    Button,
     Prisoners,
     StonesOnBoard,
     FalseEyes,
@@ -36,6 +38,8 @@ impl Cause {
             Cause::StonesPlayed => "stones_played",
             Cause::Finishing => "finishing_moves",
             Cause::PassStones => "pass_stones",
+            Cause::Cleanup => "cleanup_moves",
+            Cause::Button => "button",
             Cause::Prisoners => "prisoners",
             Cause::StonesOnBoard => "stones_on_the_board",
             Cause::FalseEyes => "false_eyes",
@@ -71,6 +75,8 @@ impl Account {
             (Cause::Komi, lead(Item::Komi)),
             (Cause::Compensation, lead(Item::Compensation)),
             (Cause::PassStones, lead(Item::PassStones)),
+            (Cause::Cleanup, lead(Item::Cleanup)),
+            (Cause::Button, lead(Item::Button)),
             (Cause::FalseEyes, lead(Item::FalseEyes)),
             (Cause::SekiEyes, lead(Item::SekiEyes)),
             (Cause::GroupTax, lead(Item::GroupTax)),
@@ -194,7 +200,7 @@ mod tests {
         ) {
             let ending = finished_game(side, handicap, &picks, &dead);
             let mut sets = all_presets();
-            let custom = ["tibetan+corner-bonus=true", "aga+counting=territory", "japanese+remove-dead=false"];
+            let custom = ["tibetan+corner-bonus=true", "aga+counting=territory", "japanese+remove-dead=false", "aga-button", "japanese+cleanup-phases=true"];
             sets.extend(custom.map(|line| Rules::from_line(line).unwrap()));
             let accounts: Vec<_> = sets.iter().map(|rules| Account::of(&ending, rules, rules.komi)).collect();
             for (base, other) in accounts.iter().flat_map(|a| accounts.iter().map(move |b| (a, b))) {

@@ -284,7 +284,7 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
 
 impl<'a> Tree<'a> {
     pub fn declared_encoding(self) -> Option<&'static Encoding> {
-        encoding_named(self.property(Tree::ROOT, Id::CA)?.raw())
+        encoding_named(self.filled_in(0..1, Id::CA)?.raw())
     }
 
     /// The values that hold bytes with no meaning in the game's charset.

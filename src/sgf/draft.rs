@@ -85,6 +85,20 @@ impl<'a> Draft<'a> {
         draft
     }
 
+    pub fn into_owned(self) -> Draft<'static> {
+        let owned = |item: Item<'_>| Item {
+            name: item.name.into_owned().into(),
+            value: item.value.into_owned().into(),
+            node: item.node,
+            is_first: item.is_first,
+        };
+        Draft {
+            items: self.items.into_iter().map(owned).collect(),
+            parents: self.parents,
+            lines: self.lines,
+        }
+    }
+
     pub fn last_node(&self) -> NodeId {
         self.parents.len() as NodeId - 1
     }

@@ -19,6 +19,8 @@ pub(crate) enum FaultKind {
     NodeAfterVariation,
     StrayText,
     NulByte,
+    /// The values get the [`Id`](super::Id) of `AB` or `AW`.
+    SetupAsMove,
     MissingValue,
     ValueWithoutName,
     UnescapedBracket,
@@ -61,6 +63,7 @@ impl FaultKind {
             NodeAfterVariation => "a node follows a variation, and is read as one more variation",
             StrayText => "text between properties is not read",
             NulByte => "the record holds NUL bytes",
+            SetupAsMove => "a move has many points, and is read as setup",
             MissingValue => "a property has no value",
             ValueWithoutName => "a value belongs to no property and is not read",
             UnescapedBracket => "a `]` inside this value is not escaped, and is read as text",

@@ -1,14 +1,16 @@
 //! Builds the outline of one game from its tokens, recovering from every fault.
 
+use std::collections::BTreeSet;
+
 use encoding_rs::Encoding;
 
 use super::charset::{Charset, LeadBytes};
 use super::tokens::{self, Token, skip_space};
 use super::tree::{Node, Value};
 use super::{
-    Fault, FaultKind, Id, MAX_GAME_BYTES, MAX_NODES, NodeId, Outline, Refusal, Span, Tree,
+    Fault, FaultKind, Id, MAX_GAME_BYTES, MAX_NODES, NodeId, Outline, Property, Refusal, Span, Tree,
 };
-use super::{lookahead, spec};
+use super::{lookahead, spec, value};
 
 /// Garbage must not cost more memory than the text itself.
 const FAULTS_KEPT_OF_A_KIND: u16 = 1000;
@@ -52,7 +54,13 @@ impl Outline {
         self.open_parens.clear();
         self.main_line_len = NodeId::MAX;
         let fault_counts = [0; FaultKind::COUNT];
-        Builder { source, leads, outline: self, tip: 0, in_node: false, fault_counts }.game()?;
+        let (tip, in_node, has_move_lists) = (Tree::ROOT, false, false);
+        let mut builder =
+            Builder { source, leads, outline: self, tip, in_node, has_move_lists, fault_counts };
+        builder.game()?;
+        if builder.has_move_lists {
+            builder.setup_written_as_moves();
+        }
         self.main_line_len = self.main_line_len.min(self.nodes.len() as NodeId);
         Ok(())
     }
@@ -66,6 +74,8 @@ struct Builder<'a> {
     tip: NodeId,
     /// False after a parenthesis, where a property would have no node.
     in_node: bool,
+    /// Whether some move has more than one value.
+    has_move_lists: bool,
     fault_counts: [u16; FaultKind::COUNT],
 }
 
@@ -224,12 +234,47 @@ impl<'a> Builder<'a> {
             if self.outline.detailed.last() != Some(&self.tip) {
                 self.outline.detailed.push(self.tip);
             }
+            self.has_move_lists |=
+                matches!(id, Id::B | Id::W) && rest.trim_ascii_start().starts_with(b"[");
             let (name_start, text) = (name_start as u32, Span::new(start, end));
             self.outline.values.push(Value { id, name_start, text });
             self.outline.ids.insert(id);
             input = skip_space(rest);
         }
         input
+    }
+
+    /// `B[cc][cg][ee]` is setup if it stands beside other setup or in the root, or if it
+    /// has too many points to be a slip.
+    #[cold]
+    fn setup_written_as_moves(&mut self) {
+        let tree = Tree::new(self.source, self.outline);
+        let points = |property: &Property<'_>| {
+            let points: Option<BTreeSet<_>> = property.raw_values().map(value::point).collect();
+            points
+                .filter(|_| matches!(property.id(), Id::B | Id::W))
+                .map_or(0, |points| points.len())
+        };
+        let mut found = Vec::new();
+        for &node in tree.detailed_nodes() {
+            let is_setup = |p: Property<'_>| matches!(p.id(), Id::AB | Id::AW | Id::AE);
+            let lists = tree.properties(node).filter(|property| points(property) > 1);
+            let is_sure = node == Tree::ROOT
+                || tree.properties(node).any(is_setup)
+                || lists.clone().map(|list| points(&list)).sum::<usize>() > 2;
+            found.extend(lists.filter(|_| is_sure).map(|list| list.span()));
+        }
+        for value in &mut self.outline.values {
+            if found.binary_search_by_key(&value.name_start, |span| span.start).is_ok() {
+                value.id = if value.id == Id::B { Id::AB } else { Id::AW };
+                self.outline.ids.insert(value.id);
+            }
+        }
+        let before = std::mem::take(&mut self.outline.faults);
+        found.iter().for_each(|span| {
+            self.fault(FaultKind::SetupAsMove, span.start as usize, span.end as usize)
+        });
+        self.outline.faults.extend(before);
     }
 
     /// A value in UTF-8 keeps its plain reading among values in a two-byte charset.

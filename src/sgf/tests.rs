@@ -48,6 +48,7 @@ fn each_fault_is_reported_and_the_rest_is_kept() {
         ("(;GM[1](;B[aa]);B[bb])", "(;GM[1](;B[aa])(;B[bb]))", NodeAfterVariation),
         ("(;PB[x] some words ;B[aa])", "(;PB[x]XO[unread:some words];B[aa])", StrayText),
         ("(;GM[1]\0\0;B[aa])", "(;GM[1];B[aa])", NulByte),
+        ("(;;B[aa][bb][cc])", "(;;B[aa][bb][cc])", SetupAsMove),
         ("(;KM;B[aa])", "(;;B[aa])", MissingValue),
         ("(;[x];B[aa])", r"(;XO[unread:[x\]];B[aa])", ValueWithoutName),
         ("(;PB[a [4k]];B[aa])", r"(;PB[a [4k\]];B[aa])", UnescapedBracket),
@@ -131,7 +132,10 @@ fn a_large_tree_keeps_the_game_information_of_its_branches() {
 
 #[test]
 fn a_plain_move_may_have_more_values() {
-    assert_eq!(reread("(;B[aa] [bb];W[cc]C[x])"), [("(;B[aa][bb];W[cc]C[x])".to_owned(), vec![])]);
+    assert_eq!(
+        reread("(;;B[aa] [bb];W[cc]C[x])"),
+        [("(;;B[aa][bb];W[cc]C[x])".to_owned(), vec![])]
+    );
 }
 
 #[test]
@@ -169,8 +173,10 @@ fn any_shape() -> impl Strategy<Value = Shape> {
     let text = r"[a-c\]\[\\();: \n碁é]{0,8}"
         .prop_map(|text| text.replace('\\', r"\\").replace(']', r"\]"));
     let texts = prop::collection::vec(text.prop_map(String::into_bytes), 1..3);
-    let points = prop::collection::vec("([a-zA-Z]{2})?".prop_map(String::into_bytes), 1..3);
-    let property = prop_oneof![("C|LB|XY|PRIVATE", texts), ("B|W|AB", points)];
+    let point = || "([a-zA-Z]{2})?".prop_map(String::into_bytes);
+    let (points, one_point) =
+        (prop::collection::vec(point(), 1..3), prop::collection::vec(point(), 1));
+    let property = prop_oneof![("C|LB|XY|PRIVATE", texts), ("AB", points), ("B|W", one_point)];
     let node = (0..4_usize, prop::collection::vec(property, 0..3));
     prop::collection::vec(node, 1..30).prop_map(|nodes| {
         let mut path: Vec<NodeId> = Vec::new();

@@ -192,6 +192,12 @@ impl<'a> Tree<'a> {
         line
     }
 
+    /// The last node of the line that goes on from `node` by first children.
+    pub fn end_of_line(self, node: NodeId) -> NodeId {
+        let later = self.nodes()[node as usize + 1..].iter().zip(node..);
+        node + later.take_while(|(next, before)| next.parent == *before).count() as NodeId
+    }
+
     pub fn line_ends(self) -> impl Iterator<Item = NodeId> + 'a {
         let nodes = self.nodes();
         let from_main_end = self.outline.main_line_len - 1..nodes.len() as NodeId;
@@ -242,6 +248,20 @@ impl<'a> Tree<'a> {
         Properties { tree: self, plain: None, rest: &values[first..] }.next()
     }
 
+    /// As [`Tree::first_in`], from the first value that is not blank.
+    #[inline]
+    pub fn filled_in(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
+        let values = if self.outline.ids.contains(id) { self.values(nodes) } else { return None };
+        let is_filled = |value: &Value| !self.source[value.text.range()].trim_ascii().is_empty();
+        let first = values.iter().position(|value| value.id == id && is_filled(value))?;
+        Properties { tree: self, plain: None, rest: &values[first..] }.next()
+    }
+
+    /// Whether any node has this property. Not for moves.
+    pub fn has(self, id: Id) -> bool {
+        self.outline.ids.contains(id)
+    }
+
     /// The text of every value but the plain moves.
     pub(super) fn value_spans(self) -> impl Iterator<Item = Span> + 'a {
         self.outline.values.iter().map(|value| value.text)
@@ -285,13 +305,18 @@ impl<'a> Property<'a> {
     }
 
     pub fn name_as_written(&self) -> &'a [u8] {
-        self.tree.source[self.first.name_start as usize..self.first.text.start as usize - 1]
-            .trim_ascii_end()
+        let head =
+            &self.tree.source[self.first.name_start as usize..self.first.text.start as usize];
+        let length = head.iter().position(|&byte| byte == b'[').unwrap_or(head.len());
+        head[..length].trim_ascii_end()
     }
 
     /// The name as FF[4] spells it.
     pub fn name(&self) -> Cow<'a, str> {
         match self.name_as_written() {
+            // See `FaultKind::SetupAsMove`.
+            _ if self.id() == Id::AB => "AB".into(),
+            _ if self.id() == Id::AW => "AW".into(),
             name if name.iter().any(u8::is_ascii_lowercase) => id::capitals(name).into(),
             name => str::from_utf8(name).unwrap_or_default().into(),
         }

@@ -53,6 +53,12 @@ impl Rectangle {
         Some(Rectangle::spanning(a, b))
     }
 
+    pub fn area(self) -> usize {
+        let Rectangle { top_left, bottom_right } = self;
+        usize::from(bottom_right.x() - top_left.x() + 1)
+            * usize::from(bottom_right.y() - top_left.y() + 1)
+    }
+
     pub fn contains(self, point: Point) -> bool {
         (self.top_left.x()..=self.bottom_right.x()).contains(&point.x())
             && (self.top_left.y()..=self.bottom_right.y()).contains(&point.y())

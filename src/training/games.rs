@@ -71,7 +71,7 @@ fn counted_game(text: &[u8]) -> Option<Game> {
         handicap: record.handicap,
     };
     (referee.moves() >= 200).then(|| Game {
-        scene: scoring::scene(&referee),
+        scene: scoring::scene(&referee, record.player_after(record.tree.main_line())),
         ending,
         rules,
         komi,

@@ -70,3 +70,14 @@ fn no_process_of_an_engine_outlives_the_run() {
         assert!((0..500).inspect(pause).any(|_| is_gone()), "{ending}");
     }
 }
+
+#[test]
+fn an_engine_that_lists_nothing_settles_nothing() {
+    let engine = scripted(r#"printf "= \n\n""#);
+    let found = row(GAME, &["score", "--engine", &engine]);
+    assert_eq!(found["doubts"], json!([{"kind": "group", "points": ["A5"]}]));
+    assert_eq!(
+        row(GAME.replace("[ac]", ""), &["score", "--engine", &engine])["confidence"],
+        "settled"
+    );
+}

@@ -134,11 +134,12 @@ impl Task for Args {
                 format!("--point names `{name}`, which is not a point of this board")
             })
         });
-        let point = match self.moment.reach(&record, referee).and(point.transpose()) {
-            Ok(point) => point,
+        let reached = self.moment.reach(&record, referee);
+        let (nodes, point) = match reached.and_then(|nodes| Ok((nodes, point.transpose()?))) {
+            Ok(both) => both,
             Err(reason) => return self.refuse(entry.place, &reason, Status::Trouble, page),
         };
-        let scene = scene(referee);
+        let scene = scene(referee, record.player_after(nodes.into_iter()));
         let mut found = Inspection::of(&scene);
         if let Some(point) = point {
             found.narrow_to(point, &scene.position);

@@ -19,7 +19,7 @@ use crate::record::{Preferences, Record};
 use crate::repair::{self, Charsets};
 use crate::rules::Referee;
 use crate::sgf::draft::Draft;
-use crate::sgf::{Evidence, FaultKind, MAX_GAME_BYTES, Outline, Tree};
+use crate::sgf::{Evidence, FaultKind, MAX_GAME_BYTES, MAX_NODES, Outline, Tree};
 use reshaping::{Reshaping, Split};
 
 /// A record split into its variations repeats its trunk in each. This is the most that may make.
@@ -241,6 +241,9 @@ impl Convert<'_> {
                     losses,
                     &mut out,
                 );
+            }
+            _ if record.setup_size() > MAX_NODES => {
+                return Err(format!("its setup comes to more than the limit of {MAX_NODES} rows"));
             }
             _ => {
                 out =

@@ -1,12 +1,12 @@
 //! The options that change a record on its way through `convert`.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
 use crate::board::Symmetry;
 use crate::cli::moment;
 use crate::formats::reshape::{self, Edits};
-use crate::record::Record;
+use crate::record::{self, Record};
 use crate::sgf::NodeId;
 
 #[derive(clap::Args)]
@@ -99,6 +99,9 @@ fn stripped(what: &str) -> Result<Names> {
 fn setting(text: &str) -> Result<(String, String)> {
     let (name, value) =
         text.split_once('=').ok_or_else(|| anyhow!("give a name and a value, as in KM=6.5"))?;
+    if let Some(wanted) = record::wanted_instead(name, value) {
+        bail!("{name} takes {wanted}");
+    }
     Ok((property_name(name)?, value.to_owned()))
 }
 

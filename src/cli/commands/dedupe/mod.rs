@@ -8,18 +8,19 @@ use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 
 use crate::batch::sink::Piece;
-use crate::batch::{Entry, describe_io};
+use crate::batch::{self, Entry, describe_io};
 use crate::cli::options::{Format, Global, Inputs, Report};
 use crate::cli::output::{Destination, Files};
 use crate::cli::session::Session;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{grouped, plural};
-use crate::query::copies::{self, Key, Kind};
+use crate::query::copies::{self, Description, Key, Kind, Merit};
 use crate::query::facts::Facts;
 use crate::query::fields::Column;
-use crate::query::stones::Stones;
+use crate::query::stones::{Stones, mix};
 use crate::record::Preferences;
 use crate::rules::Referee;
+use crate::sgf::Id;
 use report::{Group, Row};
 use spool::{FACTS, Spool, Spooled};
 
@@ -40,7 +41,7 @@ pub struct Args {
     /// The loosest kind of copy to look for
     #[arg(long, value_name = "KIND", default_value = "near")]
     up_to: Likeness,
-    /// Shorter games are nobody's copies
+    /// Shorter games are copies only of the same text
     #[arg(long, value_name = "N", default_value_t = 20)]
     min_moves: usize,
     /// Fail if any copy is reported
@@ -74,7 +75,8 @@ struct Dedupe<'a> {
 }
 
 impl Task for Dedupe<'_> {
-    type Scratch = Referee;
+    /// With the last file, and its identity.
+    type Scratch = (Referee, (PathBuf, u64));
     type Totals = Totals;
     type Row = Row;
 
@@ -86,25 +88,45 @@ impl Task for Dedupe<'_> {
         self.args.files.destination("sgf")
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<Totals>) {
+    fn game(
+        &self,
+        entry: &Entry<'_>,
+        (referee, last_file): &mut Self::Scratch,
+        page: &mut Page<Totals>,
+    ) {
         let Some(record) = self.record(entry, page) else { return };
         let (defaults, source) = (Preferences::default(), entry.source());
         let terms = defaults.terms(&record);
         let mut known = Facts::new(&record, &terms, source, referee);
         let facts: [String; FACTS.len()] =
             std::array::from_fn(|index| self.facts[index].read(&mut known).to_string());
-        let is_sound = known.played().is_legal && !source.is_damaged;
-        let header = record.tree.properties(0).count().min(15) as u8;
-        let merit = u8::from(is_sound) << 7
-            | (facts.iter().filter(|fact| !fact.is_empty()).count() as u8) << 4
-            | header;
-        let (stones, players) = (Stones::of(&record), format!("{}\n{}", facts[0], facts[1]));
-        let key = Key::new(
-            &stones,
-            Some(&*players).filter(|names| names.len() > 1),
+        let (tree, stones) = (entry.tree, Stones::of(&record));
+        let merit = Merit {
+            is_sound: known.played().is_legal && !source.is_damaged,
+            has_whole_text: tree.undecodable_values().next().is_none()
+                && !facts.iter().any(|fact| fact.contains(char::REPLACEMENT_CHARACTER)),
+            is_annotated: tree.main_line() != tree.all_nodes()
+                || tree.filled_in(tree.all_nodes(), Id::C).is_some(),
+            header: (
+                facts.iter().filter(|fact| !fact.is_empty()).count() as u8,
+                tree.properties(0).count().min(15) as u8,
+            ),
+        };
+        let [black, white, date, _, result] = facts.each_ref().map(String::as_str);
+        // Bare scraps within one file may be alike by chance.
+        let is_telling = entry.place.is_only_game || merit.header.0 > 0;
+        if last_file.0 != source.path {
+            *last_file = (source.path.to_owned(), batch::identity(source.path));
+        }
+        let about = Description {
+            players: [black, white],
+            date,
+            result,
             merit,
-            self.args.min_moves,
-        );
+            text: is_telling.then(|| tree.source()),
+            place: mix(last_file.1 ^ source.game),
+        };
+        let key = Key::new(&stones, &about, self.args.min_moves);
         let mut text = Vec::new();
         if self.args.files.are_named() {
             let mut draft = entry.draft(entry.tree);
@@ -159,8 +181,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         .map_err(spool_failed)?;
     let mut load = |game: u32| spool.load(keys[game as usize].address).map_err(spool_failed);
 
-    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
-    order.sort_unstable_by_key(|&game| (best[game as usize], best[game as usize] != game, game));
+    let mut order: Vec<u32> =
+        (0..keys.len() as u32).filter(|&game| best[game as usize].is_some()).collect();
+    order.sort_unstable_by_key(|&game| {
+        (best[game as usize], best[game as usize] != Some(game), game)
+    });
     let (mut groups, mut kinds, mut shared) = (0, [0; 3], 0);
     let mut page = Page::default();
     for members in order.chunk_by(|&a, &b| best[a as usize] == best[b as usize]) {

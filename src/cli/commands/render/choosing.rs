@@ -22,7 +22,7 @@ const MOVES_ON_A_PAGE: usize = 50;
 #[derive(clap::Args)]
 pub struct Choice {
     #[command(flatten)]
-    moment: Moment,
+    pub moment: Moment,
     /// A numbered figure of these moves: 1-50, 101-, or all
     #[arg(long, value_name = "A-B", value_parser = range, conflicts_with = "move_number")]
     moves: Option<RangeInclusive<u32>>,
@@ -136,12 +136,12 @@ impl Choice {
             moment::describe(record, &scorer.referee),
             moment::captures(&scorer.referee)
         );
-        let terms = preferences.terms(record);
+        let (terms, to_play) = (preferences.terms(record), record.player_after(nodes.into_iter()));
         match self.overlay {
             None => {}
             Some(Overlay::Liberties) => figure.overlay_liberties(),
             Some(Overlay::Status) => {
-                figure.overlay_life(&Inspection::of(&scoring::scene(&scorer.referee)))
+                figure.overlay_life(&Inspection::of(&scoring::scene(&scorer.referee, to_play)))
             }
             Some(Overlay::Count) if last + 1 == record.tree.main_line().end => {
                 let scored =
@@ -164,7 +164,7 @@ impl Choice {
                     format!("{kind}: {}{doubt}{added}.", result_text(&scored.count, &terms.rules));
             }
             Some(Overlay::Count) => {
-                let count = scoring::count_as_it_stands(&scorer.referee, &terms, record.handicap);
+                let count = scoring::count_as_it_stands(record, &terms, &scorer.referee, to_play);
                 figure.overlay_count(&count);
                 figure.caption += &format!(" Estimate: {}.", result_text(&count, &terms.rules));
             }

@@ -175,6 +175,7 @@ impl Task for Render<'_> {
     fn game(&self, entry: &Entry<'_>, scorer: &mut Scorer, page: &mut Page<()>) {
         let Some(record) = self.record(entry, page) else { return };
         let (args, place) = (self.args, entry.place);
+        let record = record.on_variation(args.choice.moment.variation);
         let mut figures = match args.choice.figures(&record, self.form, &self.preferences, scorer) {
             Ok(figures) => figures,
             Err(reason) => return self.refuse(place, &reason, Status::Trouble, page),

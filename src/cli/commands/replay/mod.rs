@@ -27,6 +27,9 @@ use crate::sgf::Outline;
 /// The viewer keeps its games in memory.
 const MOST_GAMES: usize = 20_000;
 
+/// A game's output waits in memory.
+const MOST_POINTS_SHOWN: usize = 100_000_000;
+
 #[derive(clap::Args)]
 #[command(after_long_help = "\
 On a terminal this opens a viewer, where ? lists the keys, on up to 20,000 games. Piped, or with
@@ -181,11 +184,17 @@ impl Task for Replay<'_> {
 
     fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<()>) {
         let Some(record) = self.record(entry, page) else { return };
-        let place = entry.place;
+        let (record, place) = (record.on_variation(self.args.moment.variation), entry.place);
         let nodes = match self.args.moment.reach(&record, referee) {
             Ok(nodes) => nodes,
             Err(reason) => return self.refuse(place, &reason, Status::Trouble, page),
         };
+        let boards = self.args.boards.map_or(0, |every| referee.moves() / every) as usize;
+        if boards * record.size.area() > MOST_POINTS_SHOWN {
+            let reason =
+                format!("its {boards} boards are too many to print; give --boards a larger number");
+            return self.refuse(place, &reason, Status::Negative, page);
+        }
         let is_text = self.format() == Format::Text;
         if is_text && !(place.is_only_game && self.args.inputs.is_one_file()) {
             say!(page.out, "{}", game_name(place));

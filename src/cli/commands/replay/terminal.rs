@@ -87,7 +87,7 @@ pub fn view(
     let (mut outline, mut referee, mut index) = (Outline::default(), Referee::default(), 0);
     loop {
         let game = &games[index];
-        let record = game.record(&mut outline)?;
+        let record = game.record(&mut outline)?.on_variation(start.variation);
         let terms = preferences.terms(&record);
         let name = if games.len() > 1 {
             format!("{}/{}  {}", index + 1, games.len(), game.name)

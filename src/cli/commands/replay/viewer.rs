@@ -198,7 +198,8 @@ impl<'v> Viewer<'v> {
                 .map(|violation| format!("Illegal: it {}.", describe_violation(violation))),
         );
         if self.shows_count {
-            let count = scoring::count_as_it_stands(referee, self.terms, record.handicap);
+            let to_play = record.player_after(self.path.iter().map(|visited| visited.node));
+            let count = scoring::count_as_it_stands(record, self.terms, referee, to_play);
             figure.overlay_count(&count);
             panel.push(format!(
                 "As it stands: {} ({} rules)",
