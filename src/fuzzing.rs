@@ -1,150 +1,121 @@
 //! What the targets in `.fuzz/` run, and the laws that they hold the code to. It is not part of the
 //! library's API.
 
-use crate::board::Symmetry;
-use crate::check::{self, Findings};
-use crate::formats::reshape::Edits;
-use crate::formats::{Form, Losses, gtp, json, katago};
-use crate::query::facts::{Facts, Source};
-use crate::query::filter::Filter;
-use crate::query::pattern::Pattern;
-use crate::query::search::Search;
+use crate::formats::{InputFormat, Losses, gtp, json_text, katago};
+use crate::query::facts::Facts;
 use crate::query::stones::Stones;
-use crate::record::{Preferences, Record};
-use crate::repair::{Charsets, repair};
+use crate::record::Preferences;
 use crate::rules::Referee;
-use crate::scoring::{self, Scored, Scorer};
-use crate::sgf::draft::Draft;
 use crate::sgf::stream::Stream;
-use crate::sgf::{Outline, Tree, unescaped_text};
+use crate::sgf::{GameTree, Outline, Tree, unescaped_text};
+use crate::{Filter, Game, Scorer, Search, Symmetry, games};
 
 const SAMPLE: &[u8] =
     b"(;SZ[5]PB[Ansa]BR[3d]DT[1846-09-11]KM[6.5]AB[ab][ba]AW[bb][ca];W[aa];B[];W[dd];B[ba])";
 
-fn each_game(form: Form, mut bytes: &[u8], mut visit: impl FnMut(Tree<'_>)) {
-    let mut outline = Outline::default();
-    let read = Stream::open(&mut bytes, &mut Vec::new()).split(form.cutter(), |piece| {
-        let Ok(text) = piece.text else { return true };
-        match form.import(text, None) {
-            None => outline.parse(text, None).into_iter().for_each(&mut visit),
-            Some(Ok(import)) => {
-                let tree =
-                    outline.parse(&import.sgf, Some(encoding_rs::UTF_8)).expect("an import parses");
-                assert!(form == Form::Json || tree.faults().is_empty(), "an import is well formed");
-                visit(tree);
-            }
-            Some(Err(_)) => {}
+fn each_import(format: InputFormat, mut bytes: &[u8], mut visit: impl FnMut(&GameTree)) {
+    let read = Stream::open(&mut bytes, &mut Vec::new()).split(format.cutter(), |piece| {
+        if let Some(Ok((tree, _))) = piece.text.ok().and_then(|text| format.import(text, None)) {
+            let (written, mut outline) = (tree.to_sgf(), Outline::default());
+            let again =
+                outline.parse(&written, Some(encoding_rs::UTF_8)).expect("an import parses");
+            assert!(
+                format == InputFormat::Json || again.faults().is_empty(),
+                "an import is well formed"
+            );
+            visit(&tree);
         }
         true
     });
     read.expect("memory can be read");
 }
 
-fn validate(tree: Tree<'_>, scorer: &mut Scorer) {
-    let options = check::Options::default();
-    check::game(tree, &options, scorer, &mut Findings::new(&options.policy));
-}
-
-/// Any text can be validated, and its tree survives the way through JSON.
+/// Any text can be validated and kept byte for byte, and its tree survives the way through JSON.
 pub fn sgf(bytes: &[u8]) {
-    let content = |draft: &Draft<'_>| {
-        let values = draft.items.iter().map(|item| {
-            (item.node, item.name.to_string(), unescaped_text(&item.value).into_owned())
-        });
-        (draft.parents.clone(), values.collect::<Vec<_>>())
+    let content = |tree: Tree<'_>| {
+        let node = |node| {
+            let values = tree.properties(node).flat_map(|property| {
+                property.raw_values().map(move |raw| {
+                    (property.name().into_owned(), unescaped_text(raw).into_owned())
+                })
+            });
+            (tree.parent(node), values.collect::<Vec<_>>())
+        };
+        tree.all_nodes().map(node).collect::<Vec<_>>()
     };
-    each_game(Form::Sgf, bytes, |tree| {
-        validate(tree, &mut Scorer::default());
-        let (mut draft, mut line, mut games) = (Draft::of(tree), Vec::new(), 0);
-        draft.declare();
-        json::write(&draft, "-", 1, &mut line);
-        each_game(Form::Json, &line, |again| {
-            assert_eq!(content(&Draft::of(again)), content(&draft));
+    for game in games(bytes).flatten() {
+        game.validate(None);
+        assert_eq!(game.to_tree().to_sgf(), game.tree().source());
+        let mut standard = game.standard_tree(game.tree(), game.tree().all_nodes());
+        let (mut line, mut games) = (Vec::new(), 0);
+        standard.declare();
+        json_text::write(standard.view(), "-", 1, &mut line);
+        each_import(InputFormat::Json, &line, |again| {
+            assert_eq!(content(again.view()), content(standard.view()));
             games += 1;
         });
         assert_eq!(games, 1);
-    });
+    }
 }
 
 /// The first byte chooses among GIB, NGF, UGF and JSON.
 pub fn formats(bytes: &[u8]) {
+    use InputFormat::{Gib, Json, Ngf, Ugf};
     let Some((choice, bytes)) = bytes.split_first() else { return };
-    Form::of(bytes, "");
-    each_game(
-        [Form::Gib, Form::Ngf, Form::Ugf, Form::Json][usize::from(choice % 4)],
-        bytes,
-        |tree| validate(tree, &mut Scorer::default()),
-    );
+    InputFormat::of(bytes, "");
+    each_import([Gib, Ngf, Ugf, Json][usize::from(choice % 4)], bytes, |tree| {
+        drop(tree.as_game().validate(None))
+    });
 }
 
 /// The text is tried both as a condition and as a pattern.
 pub fn queries(bytes: &[u8]) {
-    let text = String::from_utf8_lossy(bytes);
-    each_game(Form::Sgf, SAMPLE, |tree| {
-        let (record, preferences, mut referee) = (
-            Record::read(tree).expect("the sample is Go"),
-            Preferences::default(),
-            Referee::default(),
-        );
-        let source = Source {
-            path: "a.sgf".as_ref(),
-            game: 1,
-            form: Form::Sgf,
-            charset: "UTF-8",
-            is_damaged: false,
-        };
-        match Filter::parse(&text) {
-            Ok(filter) => {
-                let terms = preferences.terms(&record);
-                let mut facts = Facts::new(&record, &terms, source, &mut referee);
-                assert!(filter.admits(&mut facts) || !filter.objection(&mut facts).is_empty());
-            }
-            Err(error) => assert!(error.to_string().ends_with('^')),
+    let (text, game) = (
+        String::from_utf8_lossy(bytes),
+        games(SAMPLE).flatten().next().expect("the sample parses"),
+    );
+    let record = game.record().expect("the sample is Go");
+    match text.parse::<Filter>() {
+        Ok(Filter { condition, .. }) => {
+            let (preferences, mut referee) = (Preferences::default(), Referee::default());
+            let terms = preferences.terms(&record);
+            let mut facts = Facts::new(&record, &terms, &game, &mut referee);
+            assert!(condition.admits(&mut facts) || !condition.objection(&mut facts).is_empty());
         }
-        if let Some(search) =
-            Pattern::parse(&text).ok().and_then(|pattern| Search::new(&pattern, true, true).ok())
-        {
-            assert!(
-                search
-                    .hits(&record, &mut referee)
-                    .iter()
-                    .all(|hit| record.size.contains(hit.corner))
-            );
-        }
-    });
+        Err(error) => assert!(error.to_string().ends_with('^')),
+    }
+    if let Ok(search) = text.parse().and_then(Search::new) {
+        let matches = search.in_both_colors().matches(&game).expect("the sample is Go");
+        assert!(matches.iter().all(|found| record.size.contains(found.corner)));
+    }
 }
 
 /// From reading through repair, reshaping, export and counting.
 pub fn whole(bytes: &[u8]) {
-    let mut scorer = Scorer::default();
-    each_game(Form::Sgf, bytes, |tree| {
-        if let Some(text) = repair(tree, Charsets::default()).text {
-            let mut outline = Outline::default();
-            let repaired = outline.parse(&text, None).expect("a repaired game parses");
-            assert!(
-                repair(repaired, Charsets::default()).text.is_none(),
-                "a second repair changes nothing"
-            );
+    let repaired = |game: &Game<'_>| game.repair().expect("SGF can be repaired");
+    for game in games(bytes).flatten() {
+        let once = repaired(&game);
+        if once.changed {
+            let again = games(&once.text).flatten().next().expect("a repaired game parses");
+            assert!(!repaired(&again).changed, "a second repair changes nothing");
         }
-        let Ok(record) = Record::read(tree) else { return };
+        let Ok(record) = game.record() else { continue };
+        let mut tree = game.to_tree();
+        tree.turn(Symmetry::ROTATE_90)
+            .and_then(|()| tree.swap_colors())
+            .map(|()| tree.to_sgf())
+            .ok();
         let (preferences, mut losses, mut out) =
             (Preferences::default(), Losses::new(), Vec::new());
-        let terms = preferences.terms(&record);
-        let edits = Edits {
-            symmetry: Symmetry { transpose: true, flip_x: true, flip_y: false },
-            swap_colors: true,
-            ..Edits::default()
-        };
-        edits.apply(&record, &mut Draft::of(tree), &mut losses);
-        let _ = gtp::write(&record, &terms, &mut scorer.referee, &mut losses, &mut out);
-        katago::write(&record, &terms, ("-", true), &mut scorer.referee, &mut losses, &mut out);
+        let (terms, mut referee) = (preferences.terms(&record), Referee::default());
+        let _ = gtp::write(&record, &terms, &mut referee, &mut losses, &mut out);
+        katago::write(&record, &terms, ("-", true), &mut referee, &mut losses, &mut out);
         Stones::of(&record).fingerprint();
         // Counting a large board is slow, and tries the same code.
         if record.size.area() <= 81 {
-            Scored::of(&record, &terms, &preferences, &scoring::Options::default(), &mut scorer)
-                .expect("no option can be wrong");
+            Scorer::new().count(&game).expect("no option can be wrong");
         }
-    });
+    }
 }
 
 #[cfg(test)]

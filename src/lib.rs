@@ -1,7 +1,4 @@
-//! Reads Go game records, checks every move, and counts games under any rule set.
-//!
-//! The library reads SGF. Build it with `default-features = false` to leave out the command line,
-//! with its archives, other formats and pictures.
+//! Reads Go game records, checks every move, counts games under any rule set, and draws them.
 //!
 //! Reading is lenient: whatever can be recovered is, and [`Game::validate`] reports each recovery.
 //!
@@ -9,31 +6,50 @@
 //! let text = b"(;SZ[9]PB[Shusaku];B[ee];W[ee])";
 //! for game in sgfkit::games(text) {
 //!     let game = game?;
-//!     assert_eq!(game.property("PB").as_deref(), Some("Shusaku"));
+//!     assert_eq!(game.header()?.black.as_deref(), Some("Shusaku"));
 //!     assert_eq!(game.validate(None)[0].code, "occupied");
 //! }
 //! # Ok::<(), sgfkit::Error>(())
 //! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Read files, folders and archives in any format | [`Collection`], [`Filter`]; [`games`] for SGF in memory |
+//! | Look at a game | [`Game::header`], [`Game::replay`], [`Game::position_at`] |
+//! | Change or make one | [`GameTree`] |
+//! | Play moves and have them ruled on | [`Board`], [`Rules`] |
+//! | Check and repair | [`Validator`], [`Game::repair`] |
+//! | Count, and compare rule sets | [`Scorer`] |
+//! | Find a shape, or tell two records apart | [`Search`], [`Game::compare`] |
+//! | Draw | [`Drawing`] |
+//!
+//! With `default-features = false` there is the core alone. The feature `archives` adds zip, 7z, tar
+//! and compression, `pictures` adds SVG, PNG and HTML, and `cli` the command with both.
 
-// Much of each layer is there for the commands alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-mod api;
-#[cfg(feature = "cli")]
-mod batch;
-mod board;
-mod check;
 #[cfg(feature = "cli")]
 mod cli;
-mod count;
-#[cfg(feature = "cli")]
-mod diagram;
-mod formats;
 #[cfg(any(feature = "fuzz", all(test, feature = "cli")))]
 #[doc(hidden)]
 pub mod fuzzing;
+#[cfg(feature = "cli")]
+mod gtp_engine;
+#[cfg(feature = "cli")]
+mod table;
+#[cfg(test)]
+mod testing;
+#[cfg(feature = "train")]
+mod training;
+
+mod batch;
+mod board;
+mod check;
+mod count;
+mod diagram;
+mod error;
+mod formats;
+mod game;
 mod life;
-#[cfg(any(feature = "cli", feature = "fuzz"))]
+mod ops;
 mod query;
 mod record;
 mod repair;
@@ -42,19 +58,31 @@ mod rules;
 mod safe_text;
 mod scoring;
 mod sgf;
-#[cfg(test)]
-mod testing;
-#[cfg(feature = "train")]
-mod training;
+mod text;
 
-pub use api::{Error, Finding, Game, Position, Score, games};
-pub use board::{Color, Point, Size};
+pub use batch::{Collection, ReadError};
+pub use board::{Color, Point, Size, Symmetry};
 pub use check::Severity;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use rules::{Points, Rules, RulesError};
-pub use scoring::Confidence;
+pub use count::Item;
+pub use diagram::region::Region;
+#[cfg(feature = "pictures")]
+pub use diagram::svg::Theme;
+pub use error::Error;
+pub use game::{Game, games};
+pub use ops::{
+    Board, Change, Difference, Drawing, Finding, Header, Match, Moment, Overlay, Position,
+    Relation, Repair, RuleComparison, RuleResult, ScoreReport, Scorer, Search, Turn, Validation,
+    Validator,
+};
+pub use query::filter::{Filter, FilterError};
+pub use query::pattern::{Pattern, PatternError};
+pub use record::{Basis, Date, Outcome, Rank, Winner, WonBy};
+pub use rules::{Points, Rules, RulesError, Violation};
+pub use scoring::{Confidence, Doubt, DoubtKind, Finish, Score};
+pub use sgf::{FromProperty, GameTree, NodeId, PropertyError, ToProperty};
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub use training::train;

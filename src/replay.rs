@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use crate::board::{Color, Point};
 use crate::record::{Action, Record};
 use crate::rules::{Referee, Rules, Ruling};
-use crate::sgf::{Id, Node, NodeId, Span};
+use crate::sgf::{Id, Node, NodeIndex, Span};
 
 /// A move that has just been carried out.
 #[derive(Clone, Copy)]
@@ -25,12 +25,12 @@ pub(crate) trait Observer {
     const HEARS_EVERY_MOVE: bool = true;
 
     /// Called at the first node of each line after the main one, with the referee at its fork.
-    fn before_variation(&mut self, _first: NodeId, _referee: &mut Referee) {}
+    fn before_variation(&mut self, _first: NodeIndex, _referee: &mut Referee) {}
 
     /// Called before a node's `AB`, `AW` and `AE` take effect.
-    fn before_setup(&mut self, _node: NodeId, _referee: &Referee) {}
+    fn before_setup(&mut self, _node: NodeIndex, _referee: &Referee) {}
 
-    fn after_setup(&mut self, _node: NodeId, _referee: &Referee) {}
+    fn after_setup(&mut self, _node: NodeIndex, _referee: &Referee) {}
 
     /// Breaking ends the replay with the move still on the board.
     fn after_move(&mut self, step: &Step, referee: &Referee) -> ControlFlow<()>;
@@ -49,7 +49,7 @@ pub(crate) fn play<O: Observer>(
     record: &Record<'_>,
     rules: &Rules,
     referee: &mut Referee,
-    nodes: Range<NodeId>,
+    nodes: Range<NodeIndex>,
     observer: &mut O,
 ) -> ControlFlow<()> {
     let mut walk = Walk::start(record, rules, referee);
@@ -57,7 +57,7 @@ pub(crate) fn play<O: Observer>(
     let (all, mut detailed) = (tree.nodes(), tree.detailed_nodes());
     while id < nodes.end {
         let (node, next_detailed) =
-            (&all[id as usize], detailed.first().copied().unwrap_or(NodeId::MAX));
+            (&all[id as usize], detailed.first().copied().unwrap_or(NodeIndex::MAX));
         if node.parent + 1 < id {
             walk.return_to(node.parent);
             observer.before_variation(id, walk.referee);
@@ -75,7 +75,7 @@ pub(crate) fn play<O: Observer>(
         let run_end = nodes
             .end
             .min(tree.main_line().end)
-            .min(detailed.first().copied().unwrap_or(NodeId::MAX));
+            .min(detailed.first().copied().unwrap_or(NodeIndex::MAX));
         if !O::HEARS_EVERY_MOVE && id < run_end {
             id += walk.play_run(id, &all[id as usize..run_end as usize], observer)?;
         }
@@ -88,7 +88,7 @@ pub(crate) fn play_until(
     record: &Record<'_>,
     rules: &Rules,
     referee: &mut Referee,
-    nodes: impl IntoIterator<Item = NodeId>,
+    nodes: impl IntoIterator<Item = NodeIndex>,
     moves: u32,
 ) {
     let mut walk = Walk::start(record, rules, referee);
@@ -122,7 +122,7 @@ pub(crate) struct Walk<'w> {
     record: &'w Record<'w>,
     pub referee: &'w mut Referee,
     /// Each `PL` on the way from the root: its node, its player, and the moves made before it.
-    players_named: Vec<(NodeId, Color, u32)>,
+    players_named: Vec<(NodeIndex, Color, u32)>,
     /// The player whose turn it is not.
     waiting: Option<Color>,
     variation: u32,
@@ -141,7 +141,7 @@ impl<'w> Walk<'w> {
 
     /// Takes back everything after a node that has been entered.
     #[cold]
-    pub fn return_to(&mut self, fork: NodeId) {
+    pub fn return_to(&mut self, fork: NodeIndex) {
         self.variation += 1;
         self.referee.rewind(fork);
         while self.players_named.pop_if(|named| named.0 > fork).is_some() {}
@@ -153,7 +153,7 @@ impl<'w> Walk<'w> {
 
     /// The node must be a child of the one in hand.
     #[inline(never)]
-    pub fn enter(&mut self, node: NodeId, observer: &mut impl Observer) -> ControlFlow<()> {
+    pub fn enter(&mut self, node: NodeIndex, observer: &mut impl Observer) -> ControlFlow<()> {
         let record = self.record;
         let (mut sets_up, mut moves) = (false, false);
         for property in record.tree.properties(node) {
@@ -189,7 +189,7 @@ impl<'w> Walk<'w> {
     /// Plays the ordinary moves at the start of `nodes`, and returns their number.
     fn play_run(
         &mut self,
-        first: NodeId,
+        first: NodeIndex,
         nodes: &[Node],
         observer: &mut impl Observer,
     ) -> ControlFlow<(), u32> {
@@ -208,7 +208,7 @@ impl<'w> Walk<'w> {
     #[inline(always)]
     fn play_point(
         &mut self,
-        node: NodeId,
+        node: NodeIndex,
         span: Span,
         color: Color,
         point: Point,

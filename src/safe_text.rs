@@ -32,6 +32,7 @@ pub(crate) fn ascii_only(text: &str) -> Cow<'_, str> {
 }
 
 /// For text and attributes in SVG and HTML.
+#[cfg_attr(not(feature = "pictures"), allow(dead_code))]
 pub(crate) fn markup(text: &str) -> String {
     let allowed = spell_out(text, |character| {
         is_hazard(character) || matches!(character, '\u{FFFE}' | '\u{FFFF}')
@@ -40,6 +41,7 @@ pub(crate) fn markup(text: &str) -> String {
 }
 
 /// Breaks one line of text to a width in terminal columns, at spaces where it has any.
+#[cfg_attr(not(feature = "pictures"), allow(dead_code))]
 pub(crate) fn wrap(line: &str, width: usize) -> Vec<&str> {
     use unicode_width::UnicodeWidthChar;
     let (mut lines, mut rest) = (Vec::new(), line);

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
+use super::compression::DICTIONARY_KIB;
 use super::list::path_from_bytes;
-use super::wrapping::DICTIONARY_KIB;
-use crate::sgf::{encoding_of_names, is_surely_utf8};
+use super::names;
+use super::volumes::Seekable;
+use crate::text::{self, is_surely_utf8};
 
 pub(super) enum Member<'m> {
     Content(&'m mut dyn Read),
@@ -19,14 +21,13 @@ pub(super) enum Member<'m> {
 
 pub(super) type Visit<'v> = &'v mut dyn FnMut(PathBuf, Member<'_>) -> ControlFlow<()>;
 
-pub(super) trait Seekable: Read + Seek {}
-impl<T: Read + Seek> Seekable for T {}
-
 /// An error is one that ends the listing.
 type Listed = io::Result<ControlFlow<()>>;
 
 const DONE: Listed = Ok(ControlFlow::Continue(()));
 const STOPPED: Listed = Ok(ControlFlow::Break(()));
+const NAMES_TO_JUDGE_BY: usize = 1000;
+const TAR_BLOCK: usize = 512;
 const BUFFER: usize = 64 << 10;
 
 fn locked() -> io::Error {
@@ -41,7 +42,7 @@ fn relative(name: &[u8]) -> PathBuf {
 }
 
 pub(super) fn tar(input: &mut dyn Read, each: Visit<'_>) -> Listed {
-    let mut archive = tar::Archive::new(input);
+    let mut archive = tar::Archive::new(Ending { input, zeros: 0 });
     // So that archives joined with `cat` are read whole, and a checksum around them is reached.
     archive.set_ignore_zeros(true);
     for entry in archive.entries()? {
@@ -52,14 +53,43 @@ pub(super) fn tar(input: &mut dyn Read, each: Visit<'_>) -> Listed {
             _ if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() => {
                 Member::Content(&mut entry)
             }
-            _ if kind.is_hard_link() || kind.is_symlink() => Member::Link,
+            _ if kind.is_hard_link() => {
+                let target = relative(&entry.link_name_bytes().unwrap_or_default());
+                let cause =
+                    || format!("it is a hard link to {}, which is not read", target.display());
+                match names::is_known(&target) {
+                    true => Member::Link,
+                    false => Member::Unreadable(io::Error::other(cause())),
+                }
+            }
+            _ if kind.is_symlink() => Member::Link,
             _ => Member::Unreadable(io::Error::other("it is a device, with no content of its own")),
         };
         if each(name, member).is_break() {
             return STOPPED;
         }
     }
-    DONE
+    // Nothing else shows that a tar was cut between two members.
+    if archive.into_inner().zeros < TAR_BLOCK {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    } else {
+        DONE
+    }
+}
+
+/// Counts the zeros that what has been read ends in.
+struct Ending<'r> {
+    input: &'r mut dyn Read,
+    zeros: usize,
+}
+
+impl Read for Ending<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.input.read(buffer)?;
+        let zeros = buffer[..count].iter().rev().take_while(|&&byte| byte == 0).count();
+        self.zeros = if zeros == count { self.zeros + zeros } else { zeros };
+        Ok(count)
+    }
 }
 
 /// The directory at the end says what a zip holds: an update leaves deleted members behind in the
@@ -101,7 +131,6 @@ fn zip_without_directory(
     given: Option<&'static Encoding>,
     each: Visit<'_>,
 ) -> Listed {
-    const NAMES_TO_JUDGE_BY: usize = 1000;
     input.rewind()?;
     let next_name = || {
         let member = zip::read::read_zipfile_from_stream(&mut input).ok()??;
@@ -117,6 +146,19 @@ fn zip_without_directory(
         }
     }
     DONE
+}
+
+/// One for the whole archive, as a name alone is too short to tell by.
+fn encoding_of_names<'n>(
+    names: impl Iterator<Item = &'n [u8]>,
+    given: Option<&'static Encoding>,
+) -> &'static Encoding {
+    let parts =
+        names.filter(|name| !is_surely_utf8(name)).flat_map(|name| name.split(|&b| b == b'/'));
+    // A folder's name counts once, however many members it has.
+    let mut seen = std::collections::HashSet::new();
+    let telling = parts.filter(|part| !part.is_ascii() && seen.insert(*part));
+    text::decode(&telling.take(NAMES_TO_JUDGE_BY).collect::<Vec<_>>().join(&b'\n'), given, None).1
 }
 
 /// Windows writes names in the local charset, at times with its own separator. An archive that was
@@ -152,7 +194,9 @@ pub(super) fn seven_zip(input: &mut dyn Seekable, each: Visit<'_>) -> Listed {
     let listed = archive.for_each_entries(|entry, content| {
         if !entry.is_directory() {
             let name = relative(entry.name().replace('\\', "/").as_bytes());
-            flow = each(name, Member::Content(content));
+            // The upper half of the attributes is a Unix mode.
+            let is_link = entry.windows_attributes() >> 28 == 0o12;
+            flow = each(name, if is_link { Member::Link } else { Member::Content(content) });
         }
         if flow.is_break() { Err(io::Error::other("stopped").into()) } else { Ok(true) }
     });

@@ -17,6 +17,7 @@ pub(crate) struct List {
 }
 
 impl List {
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn new(path: PathBuf, is_null_ended: bool) -> List {
         List { path, is_null_ended, copy: None }
     }
@@ -30,6 +31,7 @@ impl List {
     }
 
     /// Lets a list from a pipe be read more than once.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn keep(&mut self) -> io::Result<()> {
         if self.path == Path::new("-") || self.path.metadata().is_ok_and(|about| !about.is_file()) {
             let mut copy = tempfile::tempfile()?;
@@ -44,9 +46,7 @@ impl List {
         mut each: impl FnMut(PathBuf) -> ControlFlow<()>,
     ) -> io::Result<ControlFlow<()>> {
         // PowerShell saves a listing as UTF-16, with a byte order mark.
-        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-        let text = decoder.utf8_passthru(true).strip_bom(true).build(self.open()?);
-        let mut reader = BufReader::new(text);
+        let mut reader = BufReader::new(crate::text::in_utf8(self.open()?, None));
         let ends: &[u8] = if self.is_null_ended { b"\0" } else { b"\r\n" };
         let mut line = Vec::new();
         loop {

@@ -35,6 +35,11 @@ pub(super) fn volume_number(path: &Path) -> Option<u32> {
     digits.parse().ok().filter(|_| ends_in(whole, &ARCHIVES) || ends_in(whole, &COMPRESSED))
 }
 
+/// A zip that does not start as one is the last part of a split zip, or has lost its start.
+pub(super) fn is_zip(path: &Path) -> bool {
+    ends_in(path, &["zip"])
+}
+
 /// An archive of a kind that is not read.
 pub(super) fn is_foreign_archive(path: &Path) -> bool {
     ends_in(path, &FOREIGN_ARCHIVES)

@@ -5,6 +5,7 @@
 //! the order that the units were made. Every queue is bounded, so memory stays flat whatever the
 //! input and however slow the consumer.
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
@@ -15,9 +16,11 @@ use std::{fs, mem, thread};
 use crossbeam_channel::{Sender, bounded};
 use encoding_rs::Encoding;
 
+use super::Input;
 use super::read::{GameText, Reader};
 use super::sources::{self, Source};
-use super::{Entry, Failure, FailureKind, Input, Neighbours, Packaging, Place};
+use crate::Error;
+use crate::game::{Game, Place, Storage};
 use crate::sgf::{Location, Outline};
 
 const UNIT_BYTES: usize = 256 << 10;
@@ -25,19 +28,23 @@ const UNIT_BYTES: usize = 256 << 10;
 /// What a command does with each game.
 pub(crate) trait Job: Sync {
     /// Kept by a worker from one game to the next.
-    type Scratch: Default;
+    type Tools;
     type Output: Default + Send;
 
+    fn tools(&self) -> Self::Tools;
     /// Enough to spread the cost of a hand-over, and few enough to keep all workers busy.
     fn games_per_unit(&self) -> usize;
-    fn game(&self, entry: &Entry<'_>, scratch: &mut Self::Scratch, output: &mut Self::Output);
-    fn failure(&self, place: Place<'_>, failure: &Failure, output: &mut Self::Output);
+    fn game(&self, game: &Game<'_>, tools: &mut Self::Tools, output: &mut Self::Output);
+    fn failure(&self, place: Place<'_>, failure: &Error, output: &mut Self::Output);
 }
 
+#[derive(Default)]
 pub(crate) struct Settings {
     pub inputs: Vec<Input>,
     /// The real paths of files and directories that the run writes, and so must not read.
     pub outputs: Vec<PathBuf>,
+    /// The real paths of others that a walk leaves out.
+    pub left_out: Vec<PathBuf>,
     pub jobs: usize,
     pub encoding: Option<&'static Encoding>,
     /// Counts up as the inputs are read.
@@ -60,7 +67,7 @@ enum Item {
         game: Option<u64>,
         origin: Location,
         is_only_game: bool,
-        content: Result<(Range<usize>, Packaging, Neighbours), Failure>,
+        content: Result<(Range<usize>, Storage), Error>,
     },
 }
 
@@ -110,36 +117,41 @@ fn pack(settings: &Settings, job: &impl Job, send: &mut dyn FnMut(Unit) -> Contr
     let mut packer = Packer { unit: Unit::default(), limit: job.games_per_unit(), send };
     let mut reader = Reader::new(settings);
     let mut last_was_large = false;
-    let flow = sources::visit(&settings.inputs, &settings.outputs, &mut |source| {
-        match source {
-            Source::Stdin => reader.stdin(&mut |place, content| packer.add_found(place, content)),
-            Source::Members(archive, members) => {
-                reader.members(&archive, members, &mut |place, content| {
-                    packer.add_found(place, content)
-                })
-            }
-            Source::File { path, likely_small, is_found } => {
-                // Asking for every size would cost a tenth of the run, so only a sample is asked.
-                let sampled = packer.unit.items.is_empty() || last_was_large;
-                last_was_large = !likely_small
-                    || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
-                if last_was_large {
-                    reader.file(&path, is_found, &mut |place, content| {
+    let flow =
+        sources::visit(&settings.inputs, (&settings.outputs, &settings.left_out), &mut |source| {
+            match source {
+                Source::Stdin => {
+                    reader.stdin(&mut |place, content| packer.add_found(place, content))
+                }
+                Source::Bytes(name, bytes) => reader
+                    .bytes(&name, &bytes, &mut |place, content| packer.add_found(place, content)),
+                Source::Members(archive, members) => {
+                    reader.members(&archive, members, &mut |place, content| {
                         packer.add_found(place, content)
                     })
-                } else {
-                    packer.add(Item::File(path, is_found))
+                }
+                Source::File { path, likely_small, is_found } => {
+                    // Asking for every size would cost a tenth of the run, so only a sample is asked.
+                    let sampled = packer.unit.items.is_empty() || last_was_large;
+                    last_was_large = !likely_small
+                        || (sampled && !fs::metadata(&path).is_ok_and(|m| sources::is_small(&m)));
+                    if last_was_large {
+                        reader.file(&path, is_found, &mut |place, content| {
+                            packer.add_found(place, content)
+                        })
+                    } else {
+                        packer.add(Item::File(path, is_found))
+                    }
+                }
+                Source::Failed(path, failure) => {
+                    packer.add_found(Place::whole_file(&path), Err(failure))
+                }
+                Source::Skipped => {
+                    settings.skipped.fetch_add(1, Ordering::Relaxed);
+                    ControlFlow::Continue(())
                 }
             }
-            Source::Failed(path, failure) => {
-                packer.add_found(Place::whole_file(&path), Err(failure))
-            }
-            Source::Skipped => {
-                settings.skipped.fetch_add(1, Ordering::Relaxed);
-                ControlFlow::Continue(())
-            }
-        }
-    });
+        });
     if flow.is_continue() {
         let _ = (packer.send)(packer.unit);
     }
@@ -155,7 +167,7 @@ impl Packer<'_> {
     fn add_found(
         &mut self,
         place: Place<'_>,
-        content: Result<GameText<'_>, Failure>,
+        content: Result<GameText<'_>, Error>,
     ) -> ControlFlow<()> {
         let Unit { items, text } = &mut self.unit;
         let path = match items.last() {
@@ -169,7 +181,7 @@ impl Packer<'_> {
                 text.reserve((game.text.len() * self.limit * 2).min(UNIT_BYTES + game.text.len()));
             }
             text.extend_from_slice(game.text);
-            (text.len() - game.text.len()..text.len(), game.packaging, game.neighbours)
+            (text.len() - game.text.len()..text.len(), game.storage)
         });
         let Place { game, origin, is_only_game, .. } = place;
         self.add(Item::Found { path, game, origin, is_only_game, content })
@@ -186,30 +198,28 @@ impl Packer<'_> {
 
 struct Worker<'w, J: Job> {
     reader: Reader<'w>,
-    desk: Desk<'w, J>,
+    parser: GameParser<'w, J>,
 }
 
 /// What a worker needs once it has a game's text.
-struct Desk<'w, J: Job> {
+struct GameParser<'w, J: Job> {
     job: &'w J,
-    encoding: Option<&'static Encoding>,
     outline: Outline,
-    scratch: J::Scratch,
+    tools: J::Tools,
     output: J::Output,
     games_in_output: usize,
 }
 
 impl<'w, J: Job> Worker<'w, J> {
     fn new(settings: &'w Settings, job: &'w J) -> Self {
-        let desk = Desk {
+        let parser = GameParser {
             job,
-            encoding: settings.encoding,
             outline: Outline::default(),
-            scratch: J::Scratch::default(),
+            tools: job.tools(),
             output: J::Output::default(),
             games_in_output: 0,
         };
-        Worker { reader: Reader::new(settings), desk }
+        Worker { reader: Reader::new(settings), parser }
     }
 
     fn work(
@@ -217,65 +227,63 @@ impl<'w, J: Job> Worker<'w, J> {
         unit: Unit,
         emit: &mut dyn FnMut(J::Output) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let desk = &mut self.desk;
+        let parser = &mut self.parser;
         for item in unit.items {
             match item {
                 // A file taken for small may hold any number of games, so output goes out in parts.
                 Item::File(path, is_found) => {
                     self.reader.file(&path, is_found, &mut |place, content| {
-                        desk.take(place, content);
-                        match desk.games_in_output > 4 * desk.job.games_per_unit() {
-                            true => emit(desk.hand_over()),
+                        parser.take(place, content);
+                        match parser.games_in_output > 4 * parser.job.games_per_unit() {
+                            true => emit(parser.hand_over()),
                             false => ControlFlow::Continue(()),
                         }
                     })?
                 }
                 Item::Found { path, game, origin, is_only_game, content } => {
-                    let content = content.map(|(range, packaging, neighbours)| GameText {
-                        packaging,
-                        text: &unit.text[range],
-                        neighbours,
-                    });
-                    desk.take(Place { path: &path, game, origin, is_only_game }, content);
+                    let content = content
+                        .map(|(range, storage)| GameText { storage, text: &unit.text[range] });
+                    parser.take(Place { path: &path, game, origin, is_only_game }, content);
                 }
             }
         }
-        emit(desk.hand_over())
+        emit(parser.hand_over())
     }
 }
 
-impl<J: Job> Desk<'_, J> {
+impl<J: Job> GameParser<'_, J> {
     fn hand_over(&mut self) -> J::Output {
         self.games_in_output = 0;
         mem::take(&mut self.output)
     }
 
-    fn take(&mut self, mut place: Place<'_>, content: Result<GameText<'_>, Failure>) {
+    fn take(&mut self, mut place: Place<'_>, content: Result<GameText<'_>, Error>) {
         self.games_in_output += 1;
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
-            let GameText { text, packaging, neighbours } = content?;
-            let encoding = packaging.transcoded.map(|_| encoding_rs::UTF_8).or(self.encoding);
-            let import = packaging.form.import(text, encoding).transpose();
-            let import = import.map_err(Failure::of_import)?;
-            let tree = match &import {
-                Some(import) => self.outline.parse(&import.sgf, Some(encoding_rs::UTF_8))?,
-                None => self.outline.parse(text, encoding)?,
+            let GameText { text, storage } = content?;
+            let (imported, import) =
+                storage.format.import(text, storage.charset()).transpose()?.unzip();
+            let (text, outline) = match &imported {
+                Some(tree) => (tree.view().source(), tree.outline()),
+                None => {
+                    self.outline.parse(text, storage.charset()).map_err(Error::refused)?;
+                    (text, &self.outline)
+                }
             };
-            let entry = Entry { place, tree, packaging, import: import.as_ref(), neighbours };
-            self.job.game(&entry, &mut self.scratch, &mut self.output);
+            let mut game = Game::new(text, Cow::Borrowed(outline), place, storage);
+            game.import = import;
+            self.job.game(&game, &mut self.tools, &mut self.output);
             Ok(())
         }));
         let failure = match attempt {
             Ok(Ok(())) => return,
             Ok(Err(failure)) => failure,
             Err(_) => {
-                self.scratch = J::Scratch::default();
-                let message =
-                    "sgfkit failed on this game; please report it with the file".to_owned();
-                Failure { kind: FailureKind::Internal, message }
+                self.tools = self.job.tools();
+                Error::Internal
             }
         };
-        if failure.kind == FailureKind::NoGame && place.is_only_game {
+        if matches!(failure, Error::NoGame(_)) && place.is_only_game {
             place.game = None;
         }
         self.job.failure(place, &failure, &mut self.output);
@@ -289,20 +297,22 @@ mod tests {
     struct Fragile;
 
     impl Job for Fragile {
-        type Scratch = ();
-        type Output = Vec<Option<FailureKind>>;
+        type Tools = ();
+        type Output = Vec<Option<Error>>;
+
+        fn tools(&self) {}
 
         fn games_per_unit(&self) -> usize {
             2
         }
 
-        fn game(&self, entry: &Entry<'_>, _: &mut (), output: &mut Self::Output) {
-            assert_ne!(entry.place.game, Some(2), "a fault on purpose");
+        fn game(&self, game: &Game<'_>, _: &mut (), output: &mut Self::Output) {
+            assert_ne!(game.number(), 2, "a fault on purpose");
             output.push(None);
         }
 
-        fn failure(&self, _: Place<'_>, failure: &Failure, output: &mut Self::Output) {
-            output.push(Some(failure.kind));
+        fn failure(&self, _: Place<'_>, failure: &Error, output: &mut Self::Output) {
+            output.push(Some(failure.clone()));
         }
     }
 
@@ -312,20 +322,13 @@ mod tests {
         fs::write(&file, "(;B[aa])".repeat(3)).unwrap();
         for jobs in [1, 2] {
             let inputs = vec![Input::Path(file.path().to_owned())];
-            let settings = Settings {
-                inputs,
-                outputs: Vec::new(),
-                jobs,
-                encoding: None,
-                bytes_read: 0.into(),
-                skipped: 0.into(),
-            };
+            let settings = Settings { inputs, jobs, ..Settings::default() };
             let mut all = Vec::new();
             run(&settings, &Fragile, |output| {
                 all.extend(output);
                 ControlFlow::Continue(())
             });
-            assert_eq!(all, [None, Some(FailureKind::Internal), None]);
+            assert_eq!(all, [None, Some(Error::Internal), None]);
         }
     }
 }

@@ -29,12 +29,12 @@ impl Protected {
                 protected.add(&list.path);
             }
         }
-        let _ = sources::visit(inputs, outputs, &mut |source| {
+        let _ = sources::visit(inputs, (outputs, &[]), &mut |source| {
             match source {
                 Source::File { path, .. } | Source::Members(path, _) | Source::Failed(path, _) => {
                     protected.add(&path)
                 }
-                Source::Stdin | Source::Skipped => {}
+                Source::Stdin | Source::Bytes(..) | Source::Skipped => {}
             }
             ControlFlow::Continue(())
         });

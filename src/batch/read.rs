@@ -1,20 +1,20 @@
 //! Reads one file or stream, through any wrappings, and yields the text of each game in it.
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::archive::{Member, Seekable};
-use super::volumes::{self, Joined};
-use super::wrapping::{self, Archive, Wrapping};
-use super::{Failure, FailureKind, Neighbours, Packaging, Place, Settings, archive, names};
+use super::volumes;
+use super::wrapping::Wrapping;
+use super::{Settings, names};
 use crate::check::FileHead;
-use crate::formats::Form;
+use crate::formats::InputFormat;
+use crate::game::{Place, Storage};
+use crate::sgf::Outline;
 use crate::sgf::stream::Stream;
-use crate::sgf::{Location, Outline};
+use crate::{Error, text};
 
 const ARCHIVE_LEVELS: u8 = 3;
 /// Layers of any kind. A file can be made to decompress to itself.
@@ -23,60 +23,47 @@ const LAYERS: u8 = 12;
 #[derive(Clone, Copy)]
 pub(super) struct GameText<'a> {
     pub text: &'a [u8],
-    pub packaging: Packaging,
-    pub neighbours: Neighbours,
+    pub storage: Storage,
 }
 
 pub(super) type Each<'e> =
-    &'e mut dyn FnMut(Place<'_>, Result<GameText<'_>, Failure>) -> ControlFlow<()>;
-
-impl<'a> Place<'a> {
-    pub fn whole_file(path: &'a Path) -> Place<'a> {
-        Place { path, game: None, origin: Location::START, is_only_game: true }
-    }
-}
+    &'e mut dyn FnMut(Place<'_>, Result<GameText<'_>, Error>) -> ControlFlow<()>;
 
 /// Keeps its buffers from one file to the next.
 pub(super) struct Reader<'s> {
-    settings: &'s Settings,
+    pub settings: &'s Settings,
     buffers: Vec<Vec<u8>>,
     outline: Outline,
     /// The members asked for and not yet met, in order. `None` asks for all.
-    wanted: Option<VecDeque<PathBuf>>,
-    met_wanted: bool,
+    pub wanted: Option<VecDeque<PathBuf>>,
+    pub met_wanted: bool,
 }
 
 /// An input, and the way to it.
 #[derive(Clone, Copy)]
-struct Layer<'l> {
-    path: &'l Path,
+#[cfg_attr(not(feature = "archives"), allow(dead_code))]
+pub(super) struct Layer<'l> {
+    pub path: &'l Path,
     /// Whether the path is a file that holds this layer and nothing else.
-    is_whole_file: bool,
+    pub is_whole_file: bool,
     /// Whether it was met in a directory or an archive, rather than named.
-    is_found: bool,
-    archives: u8,
-    layers: u8,
-    packaging: Packaging,
+    pub is_found: bool,
+    pub archives: u8,
+    pub layers: u8,
+    pub storage: Storage,
 }
 
 impl<'l> Layer<'l> {
     fn outermost(path: &'l Path, is_whole_file: bool, is_found: bool) -> Self {
-        Layer {
-            path,
-            is_whole_file,
-            is_found,
-            archives: 0,
-            layers: 0,
-            packaging: Packaging::default(),
-        }
+        Layer { path, is_whole_file, is_found, archives: 0, layers: 0, storage: Storage::default() }
     }
 
-    fn inner(self, packaging: Packaging) -> Self {
-        Layer { is_whole_file: false, layers: self.layers + 1, packaging, ..self }
+    pub fn inner(self, storage: Storage) -> Self {
+        Layer { is_whole_file: false, layers: self.layers + 1, storage, ..self }
     }
 }
 
-struct Counted<'c, R>(R, &'c AtomicU64);
+pub(super) struct Counted<'c, R>(pub R, pub &'c AtomicU64);
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -92,14 +79,19 @@ impl<R: Seek> Seek for Counted<'_, R> {
     }
 }
 
-fn open(path: &Path) -> io::Result<Box<dyn Seekable>> {
-    Ok(match names::volume_number(path) {
-        Some(1) => Box::new(Joined::open(path)?),
-        _ => Box::new(File::open(path)?),
-    })
+/// An error from inside an archive is the archive's, unless the system reported it.
+pub(super) fn damaged(error: &io::Error) -> Error {
+    match error.kind() {
+        _ if error.raw_os_error().is_some() => Error::unreadable(error),
+        io::ErrorKind::PermissionDenied => Error::UnopenedArchive(error.to_string()),
+        io::ErrorKind::UnexpectedEof => {
+            Error::DamagedArchive("the archive is cut short".to_owned())
+        }
+        _ => Error::DamagedArchive(format!("cannot be unpacked in full: {error}")),
+    }
 }
 
-fn fail(path: &Path, failure: Failure, each: Each<'_>) -> ControlFlow<()> {
+pub(super) fn fail(path: &Path, failure: Error, each: Each<'_>) -> ControlFlow<()> {
     each(Place::whole_file(path), Err(failure))
 }
 
@@ -116,15 +108,23 @@ impl<'s> Reader<'s> {
 
     pub fn file(&mut self, path: &Path, is_found: bool, each: Each<'_>) -> ControlFlow<()> {
         if names::volume_number(path).is_some_and(|number| number > 1) && path.is_file() {
-            return fail(path, Failure::unopened(volumes::missing(path).unwrap_or_default()), each);
+            return fail(
+                path,
+                Error::UnopenedArchive(volumes::missing(path).unwrap_or_default()),
+                each,
+            );
         }
-        match open(path) {
+        match volumes::open(path) {
             Ok(file) => {
                 let mut input = Counted(file, &self.settings.bytes_read);
                 self.layer(Layer::outermost(path, true, is_found), &mut input, each)
             }
-            Err(error) => fail(path, Failure::unreadable(&error), each),
+            Err(error) => fail(path, Error::unreadable(&error), each),
         }
+    }
+
+    pub fn bytes(&mut self, name: &Path, mut bytes: &[u8], each: Each<'_>) -> ControlFlow<()> {
+        self.layer(Layer::outermost(name, false, false), &mut bytes, each)
     }
 
     pub fn stdin(&mut self, each: Each<'_>) -> ControlFlow<()> {
@@ -154,7 +154,7 @@ impl<'s> Reader<'s> {
                 if !self.met_wanted {
                     let error =
                         io::Error::other(format!("{} holds no such member", archive.display()));
-                    fail(&next, Failure::unreadable(&error), each)?;
+                    fail(&next, Error::unreadable(&error), each)?;
                 }
                 self.wanted.as_mut().map(VecDeque::pop_front);
             }
@@ -163,32 +163,39 @@ impl<'s> Reader<'s> {
         ControlFlow::Continue(())
     }
 
-    fn next_wanted(&self) -> Option<&Path> {
+    pub fn next_wanted(&self) -> Option<&Path> {
         self.wanted.as_ref()?.front().map(PathBuf::as_path)
     }
 
-    fn skip(&self) -> ControlFlow<()> {
+    pub fn skip(&self) -> ControlFlow<()> {
         self.settings.skipped.fetch_add(1, Ordering::Relaxed);
         ControlFlow::Continue(())
     }
 
-    fn layer(&mut self, layer: Layer<'_>, input: &mut dyn Read, each: Each<'_>) -> ControlFlow<()> {
+    pub fn layer(
+        &mut self,
+        layer: Layer<'_>,
+        input: &mut dyn Read,
+        each: Each<'_>,
+    ) -> ControlFlow<()> {
         let mut buffer = self.buffers.pop().unwrap_or_default();
         let mut stream = Stream::open(input, &mut buffer);
-        let packed = Packaging { is_packed: true, ..layer.packaging };
-        let flow = match Wrapping::of(stream.text())
-            .filter(|_| layer.packaging.transcoded.is_none())
+        let flow = match Wrapping::of(stream.text()).filter(|_| layer.storage.transcoded.is_none())
         {
-            None if names::is_foreign_archive(layer.path)
-                && layer.packaging.transcoded.is_none() =>
-            {
+            None if names::is_foreign_archive(layer.path) && layer.storage.transcoded.is_none() => {
                 let kind =
                     layer.path.extension().unwrap_or_default().to_string_lossy().to_uppercase();
                 fail(
                     layer.path,
-                    Failure::unopened(format!("{kind} archives are not read; unpack it first")),
+                    Error::UnopenedArchive(format!(
+                        "{kind} archives are not read; unpack it first"
+                    )),
                     each,
                 )
+            }
+            None if names::is_zip(layer.path) && stream.text().contains(&0) => {
+                let cause = "it does not start as a zip; if it is split, join it with `zip -s 0`";
+                fail(layer.path, Error::UnopenedArchive(cause.to_owned()), each)
             }
             None => self.games(layer, stream, each),
             Some(wrapping)
@@ -198,87 +205,27 @@ impl<'s> Reader<'s> {
             {
                 let message =
                     format!("archives are nested deeper than the limit of {ARCHIVE_LEVELS} levels");
-                fail(layer.path, Failure { kind: FailureKind::TooLarge, message }, each)
-            }
-            Some(Wrapping::Compressed(method)) => {
-                self.layer(layer.inner(packed), &mut method.decoder(&mut stream), each)
+                fail(layer.path, Error::TooLarge(message), each)
             }
             Some(Wrapping::Wide(encoding)) => {
-                let inner =
-                    layer.inner(Packaging { transcoded: Some(encoding), ..layer.packaging });
-                self.layer(inner, &mut wrapping::to_utf8(&mut stream, encoding), each)
+                let inner = layer.inner(Storage { transcoded: Some(encoding), ..layer.storage });
+                self.layer(inner, &mut text::in_utf8(&mut stream, Some(encoding)), each)
             }
-            Some(Wrapping::Archive(kind)) => {
-                let inner =
-                    Layer { archives: layer.archives + 1, is_found: true, ..layer.inner(packed) };
-                let (settings, mut is_locked) = (self.settings, false);
-                let visit: archive::Visit<'_> = &mut |name, member| match member {
-                    // Once is enough for an archive.
-                    Member::Unreadable(error)
-                        if error.kind() == io::ErrorKind::PermissionDenied =>
-                    {
-                        match std::mem::replace(&mut is_locked, true) {
-                            true => ControlFlow::Continue(()),
-                            false => fail(layer.path, Failure::damaged(&error), each),
-                        }
-                    }
-                    _ => self.member(Layer { path: &layer.path.join(name), ..inner }, member, each),
-                };
-                list(kind, layer, &mut stream, settings, visit).unwrap_or_else(|error| {
-                    let is_cut =
-                        error.kind() != io::ErrorKind::PermissionDenied && layer.is_whole_file;
-                    let missing = volumes::missing(layer.path).filter(|_| is_cut);
-                    let missing = missing.map(|missing| format!("it is damaged, or {missing}"));
-                    fail(
-                        layer.path,
-                        missing.map_or(Failure::damaged(&error), Failure::unopened),
-                        each,
-                    )
-                })
+            #[cfg(feature = "archives")]
+            Some(Wrapping::Compressed(method)) => {
+                let inner = layer.inner(Storage { is_packed: true, ..layer.storage });
+                self.layer(inner, &mut method.decoder(&mut stream), each)
+            }
+            #[cfg(feature = "archives")]
+            Some(Wrapping::Archive(kind)) => self.archive(kind, layer, &mut stream, each),
+            #[cfg(not(feature = "archives"))]
+            Some(_) => {
+                let cause = "sgfkit was built without its feature `archives`".to_owned();
+                fail(layer.path, Error::UnopenedArchive(cause), each)
             }
         };
         self.buffers.push(buffer);
         flow
-    }
-
-    fn member(
-        &mut self,
-        mut layer: Layer<'_>,
-        member: Member<'_>,
-        each: Each<'_>,
-    ) -> ControlFlow<()> {
-        let next = self.next_wanted();
-        let is_named = next == Some(layer.path);
-        let is_inside = next.is_none_or(|next| layer.path.starts_with(next));
-        if !is_inside && !next.is_some_and(|next| next.starts_with(layer.path)) {
-            return ControlFlow::Continue(());
-        }
-        self.met_wanted |= is_inside;
-        let is_in_repository = || layer.path.iter().any(names::is_repository);
-        if is_inside && !is_named && (!names::is_known(layer.path) || is_in_repository()) {
-            return self.skip();
-        }
-        layer.is_found = !is_named;
-        // All of a named member is wanted, should it be an archive.
-        let mut wanted = self.wanted.take_if(|_| is_named);
-        let flow = match member {
-            Member::Content(content) => self.layer(layer, content, each),
-            Member::Link if is_named => {
-                let cause = io::Error::other("it is a link, with no content of its own");
-                fail(layer.path, Failure::unreadable(&cause), each)
-            }
-            Member::Link => self.skip(),
-            Member::Unreadable(error) => fail(layer.path, Failure::damaged(&error), each),
-        };
-        if let Some(rest) = &mut wanted {
-            rest.pop_front();
-            (self.wanted, self.met_wanted) = (wanted, false);
-        }
-        if self.wanted.as_ref().is_some_and(VecDeque::is_empty) {
-            ControlFlow::Break(())
-        } else {
-            flow
-        }
     }
 
     fn games(&mut self, layer: Layer<'_>, stream: Stream<'_>, each: Each<'_>) -> ControlFlow<()> {
@@ -286,59 +233,32 @@ impl<'s> Reader<'s> {
         if self.next_wanted().is_some_and(|next| !path.starts_with(next)) {
             return ControlFlow::Continue(());
         }
-        let form = Form::of(stream.text(), &names::extension(path));
-        if layer.is_found && form.is_bystander(stream.text()) {
+        let format = InputFormat::of(stream.text(), &names::extension(path));
+        if layer.is_found && format.is_bystander(stream.text()) {
             return self.skip();
         }
-        let packaging = Packaging { form, ..layer.packaging };
-        let (mut number, mut first_game, mut flow) = (0, None, ControlFlow::Continue(()));
-        let read = stream.split(form.cutter(), |piece| {
+        let mut storage = Storage { format, given: self.settings.encoding, ..layer.storage };
+        let (mut number, mut flow) = (0, ControlFlow::Continue(()));
+        let read = stream.split(format.cutter(), |piece| {
             number += 1;
             let is_only_game = number == 1 && piece.is_last;
             let place = Place { path, game: Some(number), origin: piece.origin, is_only_game };
-            let neighbours = Neighbours { first_game, has_unclear_end: piece.has_unclear_end };
+            storage.has_unclear_end = piece.has_unclear_end;
             flow = each(
                 place,
-                piece
-                    .text
-                    .map(|text| GameText { text, packaging, neighbours })
-                    .map_err(Failure::from),
+                piece.text.map(|text| GameText { text, storage }).map_err(Error::refused),
             );
-            if number == 1 && !piece.is_last && form == Form::Sgf {
+            if number == 1 && !piece.is_last && format == InputFormat::Sgf {
                 let tree =
                     piece.text.and_then(|text| self.outline.parse(text, self.settings.encoding));
-                first_game = tree.ok().map(FileHead::of);
+                storage.first_game = tree.ok().map(FileHead::of);
             }
             flow.is_continue()
         });
         match read {
-            Err(error) if packaging.is_packed => fail(path, Failure::damaged(&error), each),
-            Err(error) => fail(path, Failure::unreadable(&error), each),
+            Err(error) if storage.is_packed => fail(path, damaged(&error), each),
+            Err(error) => fail(path, Error::unreadable(&error), each),
             Ok(()) => flow,
         }
     }
-}
-
-fn list(
-    kind: Archive,
-    layer: Layer<'_>,
-    stream: &mut Stream<'_>,
-    settings: &Settings,
-    visit: archive::Visit<'_>,
-) -> io::Result<ControlFlow<()>> {
-    if kind == Archive::Tar {
-        return archive::tar(stream, visit);
-    }
-    let mut by_directory = |file: &mut dyn Seekable| match kind {
-        Archive::Zip => archive::zip(file, settings.encoding, visit),
-        _ => archive::seven_zip(file, visit),
-    };
-    if layer.is_whole_file && layer.path.is_file() {
-        return by_directory(&mut Counted(open(layer.path)?, &settings.bytes_read));
-    }
-    // These two keep their directory at the end, so one from a pipe waits in a temporary file.
-    let mut spool = tempfile::tempfile()?;
-    let copied = io::copy(stream, &mut spool);
-    let listed = by_directory(&mut spool);
-    copied.and(listed)
 }

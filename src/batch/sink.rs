@@ -7,7 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::write::{AtomicFile, Outlet};
-use super::{Input, Place, Protected, describe_io, names};
+use super::{Input, Protected, names};
+use crate::error::describe_io;
+use crate::game::Place;
 
 /// Until a file is known to change, this much of it waits in memory.
 const WAITING_BYTES: usize = 1 << 20;
@@ -98,6 +100,12 @@ pub(crate) struct Sink {
     /// Hashes of the names given out so far.
     taken: HashSet<u64>,
     pub files_written: u64,
+}
+
+impl WriteError {
+    pub fn is_in_the_way(&self) -> bool {
+        self.cause.kind() == io::ErrorKind::AlreadyExists
+    }
 }
 
 impl Sink {

@@ -4,23 +4,29 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::{Failure, FailureKind, List, names, volumes};
+use super::{List, names, volumes};
+use crate::Error;
 
 /// Members of one archive are fetched together, up to this many.
 const MEMBERS_AT_ONCE: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Input {
     /// A file, a directory, or `-` for standard input.
     Path(PathBuf),
     List(List),
+    /// What a file of this name would hold.
+    Bytes(PathBuf, Arc<[u8]>),
 }
 
 pub(super) enum Source {
     Stdin,
+    Bytes(PathBuf, Arc<[u8]>),
     /// `likely_small` if it was one of many, in a directory or a list.
     File {
         path: PathBuf,
@@ -32,13 +38,15 @@ pub(super) enum Source {
     Members(PathBuf, Vec<PathBuf>),
     /// Something in a directory that is not named like a record.
     Skipped,
-    Failed(PathBuf, Failure),
+    Failed(PathBuf, Error),
 }
 
 type Visit<'v> = &'v mut dyn FnMut(Source) -> ControlFlow<()>;
 
-/// `outputs` are the real paths of files and directories that the run writes. A walk leaves them out.
-pub(super) fn visit(inputs: &[Input], outputs: &[PathBuf], each: Visit<'_>) -> ControlFlow<()> {
+/// Real paths that a walk leaves out: those that the run writes, and others.
+type Avoided<'a> = (&'a [PathBuf], &'a [PathBuf]);
+
+pub(super) fn visit(inputs: &[Input], avoided: Avoided<'_>, each: Visit<'_>) -> ControlFlow<()> {
     let mut held = None;
     let gather: Visit<'_> = &mut |source| match (&mut held, source) {
         (Some(Source::Members(archive, members)), Source::Members(same, more))
@@ -58,10 +66,11 @@ pub(super) fn visit(inputs: &[Input], outputs: &[PathBuf], each: Visit<'_>) -> C
     };
     inputs.iter().try_for_each(|input| match input {
         Input::Path(path) if path == Path::new("-") => gather(Source::Stdin),
-        Input::Path(path) => visit_path(path.clone(), outputs, gather),
+        Input::Path(path) => visit_path(path.clone(), avoided, gather),
+        Input::Bytes(name, bytes) => gather(Source::Bytes(name.clone(), Arc::clone(bytes))),
         Input::List(list) => {
-            list.visit(|path| visit_path(path, outputs, gather)).unwrap_or_else(|error| {
-                gather(Source::Failed(list.path.clone(), Failure::unreadable(&error)))
+            list.visit(|path| visit_path(path, avoided, gather)).unwrap_or_else(|error| {
+                gather(Source::Failed(list.path.clone(), Error::unreadable(&error)))
             })
         }
     })?;
@@ -74,11 +83,11 @@ fn is_among(outputs: &[PathBuf], path: &Path) -> bool {
     alike.any(|output| fs::canonicalize(path).is_ok_and(|real| real == *output))
 }
 
-fn visit_path(path: PathBuf, outputs: &[PathBuf], each: Visit<'_>) -> ControlFlow<()> {
+fn visit_path(path: PathBuf, avoided: Avoided<'_>, each: Visit<'_>) -> ControlFlow<()> {
     match fs::metadata(&path) {
-        Ok(metadata) if metadata.is_dir() => visit_directory(&path, outputs, each),
+        Ok(metadata) if metadata.is_dir() => visit_directory(&path, avoided, each),
         // Reading it would never end.
-        Ok(_) if is_among(outputs, &path) => {
+        Ok(_) if is_among(avoided.0, &path) => {
             each(Source::Failed(path, refusal("is also the output")))
         }
         Ok(_) if volumes::is_later_part(&path) => each(Source::Skipped),
@@ -98,7 +107,7 @@ pub(super) fn is_small(metadata: &fs::Metadata) -> bool {
     metadata.is_file() && metadata.len() <= 32 << 10
 }
 
-fn visit_directory(directory: &Path, outputs: &[PathBuf], each: Visit<'_>) -> ControlFlow<()> {
+fn visit_directory(directory: &Path, avoided: Avoided<'_>, each: Visit<'_>) -> ControlFlow<()> {
     // Siblings share their prefix, so whole paths sort as names do, and are cheaper to get.
     let walk = WalkDir::new(directory)
         .follow_links(true)
@@ -106,11 +115,12 @@ fn visit_directory(directory: &Path, outputs: &[PathBuf], each: Visit<'_>) -> Co
     let is_left_out = |entry: &walkdir::DirEntry| {
         let is_linked_output = || {
             entry.path_is_symlink()
-                && fs::canonicalize(entry.path()).is_ok_and(|real| outputs.contains(&real))
+                && fs::canonicalize(entry.path()).is_ok_and(|real| avoided.0.contains(&real))
         };
         entry.depth() > 0
             && (names::is_repository(entry.file_name())
-                || is_among(outputs, entry.path())
+                || is_among(avoided.0, entry.path())
+                || is_among(avoided.1, entry.path())
                 || is_linked_output())
     };
     for entry in walk.into_iter().filter_entry(|entry| !is_left_out(entry)) {
@@ -126,7 +136,7 @@ fn visit_directory(directory: &Path, outputs: &[PathBuf], each: Visit<'_>) -> Co
             Ok(entry) => Source::Failed(entry.into_path(), refusal("is not a regular file")),
             Err(error) => {
                 let failure = match error.io_error() {
-                    Some(cause) => Failure::unreadable(cause),
+                    Some(cause) => Error::unreadable(cause),
                     None => refusal("is a link to a directory that contains it"),
                 };
                 Source::Failed(error.path().unwrap_or(directory).to_owned(), failure)
@@ -136,19 +146,22 @@ fn visit_directory(directory: &Path, outputs: &[PathBuf], each: Visit<'_>) -> Co
     ControlFlow::Continue(())
 }
 
-fn refusal(reason: &str) -> Failure {
-    Failure { kind: FailureKind::Unreadable, message: format!("cannot be read: it {reason}") }
+fn refusal(reason: &str) -> Error {
+    Error::Unreadable(format!("it {reason}"))
 }
 
 /// The size of all the inputs, unless one of them can be read only once.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
     if inputs.iter().any(|input| matches!(input, Input::List(list) if !list.path.is_file())) {
         return None;
     }
     let mut total = 0;
-    let flow = visit(inputs, &[], &mut |source| {
+    let flow = visit(inputs, (&[], &[]), &mut |source| {
         match source {
-            Source::Stdin | Source::Members(..) => return ControlFlow::Break(()),
+            Source::Stdin | Source::Bytes(..) | Source::Members(..) => {
+                return ControlFlow::Break(());
+            }
             Source::File { path, .. } => {
                 total += volumes::parts(&path)
                     .flat_map(fs::metadata)
@@ -163,6 +176,7 @@ pub(crate) fn total_bytes(inputs: &[Input]) -> Option<u64> {
 }
 
 /// A number for a file or a member of an archive, which is the same by whatever path it is reached.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn identity(path: &Path) -> u64 {
     let real = path.ancestors().find_map(|above| Some((fs::canonicalize(above).ok()?, above)));
     let mut hasher = DefaultHasher::new();

@@ -28,6 +28,17 @@ pub(super) fn missing(path: &Path) -> Option<String> {
     Some(format!("the volume {} is missing", part(path, next).file_name()?.display()))
 }
 
+pub(super) trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
+
+/// A file, with the volumes that follow it.
+pub(super) fn open(path: &Path) -> io::Result<Box<dyn Seekable>> {
+    Ok(match volume_number(path) {
+        Some(1) => Box::new(Joined::open(path)?),
+        _ => Box::new(File::open(path)?),
+    })
+}
+
 /// The volumes as one file. Only one is open at a time, as there may be thousands.
 pub(super) struct Joined {
     /// Each with the offset at which it ends.

@@ -82,10 +82,7 @@ impl AtomicFile {
     /// Unless `replace` is set, an existing file is an error, now and when finishing.
     pub fn create(path: &Path, replace: bool) -> io::Result<AtomicFile> {
         if !replace && path.symlink_metadata().is_ok() {
-            return Err(io::Error::new(
-                io::ErrorKind::AlreadyExists,
-                "it exists; --force replaces it",
-            ));
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, "it exists"));
         }
         // A link stays a link: it is the file behind it that changes.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());

@@ -87,3 +87,10 @@ impl<T> IndexMut<Color> for ByColor<T> {
         &mut self.0[color as usize]
     }
 }
+
+/// As `B` or `W`.
+impl serde::Serialize for Color {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.letter())
+    }
+}

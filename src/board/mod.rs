@@ -14,5 +14,5 @@ pub use color::Color;
 pub(crate) use grid::{Grid, Position};
 pub(crate) use point::column_name;
 pub use point::{Point, Size};
-pub(crate) use symmetry::Symmetry;
+pub use symmetry::Symmetry;
 pub(crate) use tiles::Board;

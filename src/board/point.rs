@@ -67,9 +67,11 @@ pub struct Size {
 
 impl Size {
     pub(crate) const MAX: u8 = 52;
-    pub(crate) const STANDARD: Size = Size { width: 19, height: 19 };
+    /// 19x19.
+    pub const STANDARD: Size = Size { width: 19, height: 19 };
 
-    pub(crate) fn new(width: u32, height: u32) -> Option<Size> {
+    /// `None` unless each side has 1 to 52 lines.
+    pub fn new(width: u32, height: u32) -> Option<Size> {
         let side = |lines| u8::try_from(lines).ok().filter(|n| (1..=Size::MAX).contains(n));
         Some(Size { width: side(width)?, height: side(height)? })
     }
@@ -94,7 +96,13 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
-    pub(crate) const fn contains(self, point: Point) -> bool {
+    /// The point in this column and row, from 0 at the top left.
+    pub fn at(self, x: u8, y: u8) -> Option<Point> {
+        (x < self.width && y < self.height).then(|| Point::new(x, y))
+    }
+
+    /// Whether the point is on this board.
+    pub const fn contains(self, point: Point) -> bool {
         point.x() < self.width && point.y() < self.height
     }
 
@@ -105,7 +113,7 @@ impl Size {
 
     pub(crate) fn step(self, from: Point, dx: i8, dy: i8) -> Option<Point> {
         let (x, y) = (from.x().wrapping_add_signed(dx), from.y().wrapping_add_signed(dy));
-        (x < self.width && y < self.height).then(|| Point::new(x, y))
+        self.at(x, y)
     }
 
     pub(crate) fn neighbors(self, point: Point) -> impl Iterator<Item = Point> + Clone {
@@ -131,6 +139,15 @@ impl Size {
         });
         &NAMES[usize::from(point.x()) * usize::from(Size::MAX)
             + usize::from(self.height - 1 - point.y())]
+    }
+
+    /// `B K11`, `W pass`.
+    pub(crate) fn move_name(self, (color, point): (super::Color, Option<Point>)) -> String {
+        format!(
+            "{} {}",
+            color.letter(),
+            point.map_or("pass".to_owned(), |point| self.vertex(point))
+        )
     }
 
     pub(crate) fn vertices(self, points: &[Point]) -> Vec<String> {

@@ -36,6 +36,7 @@ enum Level {
     Error,
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct About {
     pub name: &'static str,
     level: Level,
@@ -48,9 +49,11 @@ pub(crate) struct About {
 macro_rules! codes {
     ($($code:ident $name:literal $level:ident $summary:literal $detail:literal $example:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[cfg_attr(not(feature = "cli"), allow(dead_code))]
         pub(crate) enum Code { $($code),* }
 
         impl Code {
+            #[cfg_attr(not(feature = "cli"), allow(dead_code))]
             pub const ALL: &[Code] = &[$(Code::$code),*];
         }
 
@@ -69,6 +72,7 @@ impl Code {
         self.about().name
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn named(name: &str) -> Option<Code> {
         Code::ALL.iter().copied().find(|code| code.name() == name)
     }
@@ -77,6 +81,7 @@ impl Code {
         self.about().level == Level::Quirk
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn level_name(self) -> String {
         if self.is_quirk() { "note (quirk)".to_owned() } else { self.severity().to_string() }
     }

@@ -13,13 +13,15 @@ pub(crate) struct Finding {
     pub severity: Severity,
     pub message: String,
     pub span: Span,
+    /// In another format, a line that left nothing in the tree.
+    pub line: Option<u32>,
     /// The move's number and its variation.
     pub at_move: Option<(u32, u32)>,
     pub scene: Option<Box<Scene>>,
 }
 
 /// The board as it stood when an illegal move was made.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Scene {
     pub position: Position,
     pub color: Color,
@@ -99,6 +101,7 @@ impl<'p> Findings<'p> {
             severity,
             message: message(),
             span,
+            line: None,
             at_move: None,
             scene: None,
         });
@@ -121,22 +124,19 @@ impl<'p> Findings<'p> {
         (*kept <= SHOWN).then_some(severity)
     }
 
-    pub fn counts(&self) -> &[(Code, Severity, u64)] {
-        &self.counts
-    }
-
     pub fn has_errors(&self) -> bool {
         self.counts.iter().any(|count| count.1 == Severity::Error)
     }
 
-    /// The most severe findings in the order of the text, and how many more there are.
-    pub fn finish(mut self) -> (Vec<Finding>, usize) {
+    /// The most severe findings in the order of the text, how many more there are, and the
+    /// number of each code and severity.
+    pub fn finish(mut self) -> (Vec<Finding>, usize, Vec<(Code, Severity, u64)>) {
         let surplus = self.kept.len().saturating_sub(SHOWN);
         if surplus > 0 {
             self.kept.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
             self.kept.truncate(SHOWN);
         }
         self.kept.sort_by_key(|finding| finding.span.start);
-        (self.kept, self.dropped + surplus)
+        (self.kept, self.dropped + surplus, self.counts)
     }
 }

@@ -13,11 +13,10 @@ mod values;
 pub(crate) use code::Code;
 pub use code::Severity;
 pub(crate) use finding::{Finding, Findings, Policy, Scene};
-pub(crate) use moves::describe_violation;
 pub(crate) use syntax::{FileHead, import, unclear_end};
 
 use crate::record::{Preferences, Record, Terms, Unplayable};
-use crate::scoring::{Scored, Scorer};
+use crate::scoring::{Counter, Score};
 use crate::sgf::Tree;
 
 #[derive(Clone, Debug, Default)]
@@ -35,14 +34,14 @@ pub(crate) struct Played<'p> {
     /// On the main line.
     pub first_illegal_move: Option<u32>,
     /// If the result was checked.
-    pub scored: Option<Box<Scored>>,
+    pub score: Option<Box<Score>>,
 }
 
 /// Runs every check on one game, adding to `findings`.
 pub(crate) fn game<'p>(
     tree: Tree<'_>,
     options: &'p Options,
-    scorer: &mut Scorer,
+    counter: &mut Counter,
     findings: &mut Findings<'_>,
 ) -> Option<Played<'p>> {
     syntax::check(tree, findings);
@@ -63,12 +62,17 @@ pub(crate) fn game<'p>(
     properties::check(&record, nodes.end, findings);
     header::check(&record, &terms, findings);
     opening::check(&record, &terms, findings);
-    let first_illegal_move =
-        moves::check(&record, (&options.preferences, &terms), nodes, &mut scorer.referee, findings);
+    let first_illegal_move = moves::check(
+        &record,
+        (&options.preferences, &terms),
+        nodes,
+        &mut counter.referee,
+        findings,
+    );
     let scored = options
         .results
-        .then(|| results::check(&record, &terms, &options.preferences, scorer, findings));
-    Some(Played { terms, first_illegal_move, scored: scored.flatten().map(Box::new) })
+        .then(|| results::check(&record, &terms, &options.preferences, counter, findings));
+    Some(Played { terms, first_illegal_move, score: scored.flatten().map(Box::new) })
 }
 
 /// Record text inside a message: short, and on one line.

@@ -6,8 +6,8 @@ use super::{Code, Findings, Scene, Severity, header, quote};
 use crate::board::Color;
 use crate::record::{Action, Basis, Outcome, Preferences, Record, Terms, WonBy};
 use crate::replay::{self, Observer, Step};
-use crate::rules::{LongCycle, Referee, Ruling, Violation};
-use crate::sgf::{NodeId, Span};
+use crate::rules::{LongCycle, Referee, Ruling, Violation, position_after};
+use crate::sgf::{NodeIndex, Span};
 
 /// Game information stands in one node of a line; this many are heeded where it is spread.
 const INFO_NODES: usize = 8;
@@ -16,7 +16,7 @@ const INFO_NODES: usize = 8;
 pub(super) fn check(
     record: &Record<'_>,
     (preferences, terms): (&Preferences, &Terms<'_>),
-    nodes: Range<NodeId>,
+    nodes: Range<NodeIndex>,
     referee: &mut Referee,
     findings: &mut Findings<'_>,
 ) -> Option<u32> {
@@ -35,31 +35,6 @@ pub(super) fn check(
     judge.first_illegal
 }
 
-/// What is wrong with a move, to follow its name: "retakes a ko at once".
-pub(crate) fn describe_violation(violation: Violation) -> String {
-    match violation {
-        Violation::OffBoard => "is not on the board".to_owned(),
-        Violation::Occupied(Color::Black) => "is on top of a black stone".to_owned(),
-        Violation::Occupied(Color::White) => "is on top of a white stone".to_owned(),
-        Violation::Suicide { stones: 1 } => "is suicide".to_owned(),
-        Violation::Suicide { stones } => format!("is a suicide of {stones} stones"),
-        Violation::Ko { repeats } => {
-            format!("retakes a ko at once, repeating {}", position_after(repeats))
-        }
-        Violation::Superko { repeats } => format!("repeats {}", position_after(repeats)),
-        Violation::Vacated => "is on a point just vacated".to_owned(),
-        Violation::Pass => "is not allowed".to_owned(),
-        Violation::OutOfStones => "exceeds the supply of stones".to_owned(),
-    }
-}
-
-fn position_after(moves: u32) -> String {
-    match moves {
-        0 => "the starting position".to_owned(),
-        _ => format!("the position after move {moves}"),
-    }
-}
-
 struct Judge<'j, 'p> {
     record: &'j Record<'j>,
     preferences: &'j Preferences,
@@ -67,7 +42,7 @@ struct Judge<'j, 'p> {
     /// The terms and the handicap of the line in hand, if it is another game than the main line.
     branch: Option<(Terms<'j>, u32)>,
     /// The nodes of that line with game information, the root apart. Filled at the first fork.
-    info_nodes: Option<Vec<NodeId>>,
+    info_nodes: Option<Vec<NodeIndex>>,
     findings: &'j mut Findings<'p>,
     first_illegal: Option<u32>,
     /// The variation and number of the latest move that repeated a position.
@@ -79,9 +54,9 @@ struct Judge<'j, 'p> {
 impl Observer for Judge<'_, '_> {
     const HEARS_EVERY_MOVE: bool = false;
 
-    fn before_variation(&mut self, first: NodeId, referee: &mut Referee) {
+    fn before_variation(&mut self, first: NodeIndex, referee: &mut Referee) {
         let (record, tree) = (self.record, self.record.tree);
-        let with_info = |nodes: Range<NodeId>| {
+        let with_info = |nodes: Range<NodeIndex>| {
             let detailed = tree.detailed_nodes();
             let from = detailed.partition_point(|&node| node < nodes.start);
             let within = detailed[from..].iter().copied().take_while(move |&node| node < nodes.end);
@@ -101,7 +76,7 @@ impl Observer for Judge<'_, '_> {
         }
     }
 
-    fn before_setup(&mut self, node: NodeId, referee: &Referee) {
+    fn before_setup(&mut self, node: NodeIndex, referee: &Referee) {
         let (record, span) = (self.record, self.setup_span(node));
         if let Some((point, _)) =
             record.setup_in(node).find(|&(at, stone)| referee.board().get(at) == stone)
@@ -117,7 +92,7 @@ impl Observer for Judge<'_, '_> {
         }
     }
 
-    fn after_setup(&mut self, node: NodeId, referee: &Referee) {
+    fn after_setup(&mut self, node: NodeIndex, referee: &Referee) {
         let size = self.record.size;
         let touched = self.record.setup_in(node).flat_map(|(at, _)| size.neighbors(at).chain([at]));
         if let Some(point) = referee.board().first_smothered(touched) {
@@ -144,7 +119,7 @@ impl<'j> Judge<'j, '_> {
         self.branch.as_ref().map_or(self.terms, |branch| &branch.0).clone()
     }
 
-    fn setup_span(&self, node: NodeId) -> Span {
+    fn setup_span(&self, node: NodeIndex) -> Span {
         let setup = self.record.tree.properties(node).find(|p| Record::is_setup(p.id()));
         setup.map_or(self.record.tree.node_span(node), |property| property.span())
     }
@@ -247,7 +222,7 @@ impl<'j> Judge<'j, '_> {
             Violation::Pass => (Code::ForbiddenPass, Severity::Error, String::new()),
             Violation::OutOfStones => (Code::OutOfStones, Severity::Error, String::new()),
         };
-        self.add(code, severity, step, referee, || describe_violation(violation) + &sequel);
+        self.add(code, severity, step, referee, || format!("{violation}{sequel}"));
     }
 
     fn add(

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::values::Values;
 use super::{Code, Findings, quote, quote_property};
 use crate::record::Record;
-use crate::sgf::spec::{self, Form, Role, Spec};
-use crate::sgf::{Id, IdSet, NodeId, Property, Span, Tree, value};
+use crate::sgf::spec::{self, Role, Spec, ValueType};
+use crate::sgf::{Id, IdSet, NodeIndex, Property, Span, Tree, value};
 
 /// Checks the nodes before `end`.
-pub(super) fn check(record: &Record<'_>, end: NodeId, findings: &mut Findings<'_>) {
+pub(super) fn check(record: &Record<'_>, end: NodeIndex, findings: &mut Findings<'_>) {
     let tree = record.tree;
     // Without `FF` the standard means version 1, but writers mean nothing.
     let declared =
@@ -55,7 +55,7 @@ struct Checker<'c, 'a, 'p> {
 }
 
 impl<'a> Checker<'_, 'a, '_> {
-    fn node(&mut self, node: NodeId) {
+    fn node(&mut self, node: NodeIndex) {
         let mut seen = IdSet::default();
         let mut classes = Classes::default();
         let mut repeats = false;
@@ -118,7 +118,7 @@ impl<'a> Checker<'_, 'a, '_> {
 
     fn classify(
         &mut self,
-        node: NodeId,
+        node: NodeIndex,
         property: &Property<'a>,
         spec: Spec,
         classes: &mut Classes,
@@ -134,7 +134,7 @@ impl<'a> Checker<'_, 'a, '_> {
             }
             _ => {}
         }
-        if spec.form == Form::Move && classes.played.replace(span).is_some() {
+        if spec.value_type == ValueType::Move && classes.played.replace(span).is_some() {
             self.findings
                 .add(Code::TwoMovesInNode, span, || "this node already has a move".to_owned());
         }
@@ -152,7 +152,7 @@ impl<'a> Checker<'_, 'a, '_> {
         }
     }
 
-    fn placement(&mut self, node: NodeId, classes: &Classes) {
+    fn placement(&mut self, node: NodeIndex, classes: &Classes) {
         let mut add =
             |code, span, message: &str| self.findings.add(code, span, || message.to_owned());
         match (classes.played, classes.about_move) {
@@ -181,9 +181,9 @@ impl<'a> Checker<'_, 'a, '_> {
         }
     }
 
-    fn has_info_above(&mut self, node: NodeId) -> bool {
+    fn has_info_above(&mut self, node: NodeIndex) -> bool {
         let tree = self.record.tree;
-        for earlier in self.info_above.len() as NodeId..node {
+        for earlier in self.info_above.len() as NodeIndex..node {
             let inherited =
                 tree.parent(earlier).is_some_and(|parent| self.info_above[parent as usize]);
             self.info_above.push(inherited || self.record.has_game_info(earlier));
@@ -192,16 +192,16 @@ impl<'a> Checker<'_, 'a, '_> {
     }
 
     #[cold]
-    fn repeats(&mut self, node: NodeId) {
+    fn repeats(&mut self, node: NodeIndex) {
         let tree = self.record.tree;
         let mut firsts = HashMap::new();
         for property in tree.properties(node) {
             let first = *firsts.entry(property.name()).or_insert(property);
-            let form = spec::of(property.id()).map_or(Form::Opaque, |spec| spec.form);
-            if first.span() == property.span() || form == Form::Move {
+            let form = spec::of(property.id()).map_or(ValueType::Opaque, |spec| spec.value_type);
+            if first.span() == property.span() || form == ValueType::Move {
                 continue;
             }
-            let joinable = form.is_list() || matches!(form, Form::Text | Form::Program);
+            let joinable = form.is_list() || matches!(form, ValueType::Text | ValueType::Program);
             let is_blank = |property: &Property<'_>| property.raw().trim_ascii().is_empty();
             if is_blank(&first) {
                 firsts.insert(property.name(), property);

@@ -2,20 +2,20 @@
 
 use super::{Code, Findings, Severity};
 use crate::record::{Preferences, Record, Terms};
-use crate::scoring::{Options, Scored, Scorer};
+use crate::scoring::{Counter, Options, Score};
 use crate::sgf::Id;
 
 pub(super) fn check(
     record: &Record<'_>,
     terms: &Terms<'_>,
     preferences: &Preferences,
-    scorer: &mut Scorer,
+    counter: &mut Counter,
     findings: &mut Findings<'_>,
-) -> Option<Scored> {
+) -> Option<Score> {
     let (written, recorded) =
         (record.info(Id::RE)?, record.outcome().filter(|_| record.counted_margin().is_some())?);
     // Nothing can go wrong without named points or an engine.
-    let scored = Scored::of(record, terms, preferences, &Options::default(), scorer).ok()?;
+    let scored = Score::of(record, terms, preferences, &Options::default(), counter).ok()?;
     if let Some(mismatch) = &scored.mismatch {
         let severity = if mismatch.rests_on_assumption {
             Severity::Note

@@ -4,7 +4,8 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::{Code, Findings, quote, quote_property};
 use crate::formats::Import;
-use crate::sgf::{Evidence, FaultKind, Id, Span, Tree, encoding_named, value};
+use crate::sgf::{FaultKind, Id, Span, Tree, value};
+use crate::text::{Evidence, charset_named};
 
 pub(super) fn check(tree: Tree<'_>, findings: &mut Findings<'_>) {
     for fault in tree.faults() {
@@ -43,23 +44,23 @@ pub(crate) fn unclear_end(tree: Tree<'_>, findings: &mut Findings<'_>) {
 
 /// What went wrong on the way from another format.
 pub(crate) fn import(import: &Import, findings: &mut Findings<'_>) {
+    let nowhere = Span::default();
     if import.is_guess {
         guessed(import.encoding.name(), Span::new(0, 1), findings);
     }
-    let mut starts =
-        [0].into_iter().chain(memchr::memchr_iter(b'\n', &import.sgf).map(|at| at + 1));
-    let (mut line, mut start) = (0, 0);
     for flaw in &import.flaws {
-        start =
-            starts.by_ref().take(flaw.line.saturating_sub(line) as usize).last().unwrap_or(start);
-        line = flaw.line;
-        findings.add(Code::DamagedRecord, Span::new(start, start), || flaw.message.clone());
+        let code = Code::DamagedRecord;
+        if let Some(finding) =
+            findings.add_as(code, code.severity(), nowhere, || flaw.message.clone())
+        {
+            finding.line = Some(flaw.line);
+        }
     }
 }
 
 fn guessed(name: &str, span: Span, findings: &mut Findings<'_>) {
     findings.add(Code::GuessedCharset, span, || {
-        format!("the text is read as {name}, which is a guess; --encoding overrides it")
+        format!("the text is read as {name}, which is a guess")
     });
 }
 
@@ -90,7 +91,7 @@ fn charset(tree: Tree<'_>, findings: &mut Findings<'_>) {
     let label = tree.filled_in(0..1, Id::CA);
     let span = label.map_or(tree.node_span(Tree::ROOT), |label| label.span());
     let declared = label.and_then(|label| {
-        if label.raw() == b"UTF-8" { Some(UTF_8) } else { encoding_named(label.raw()) }
+        if label.raw() == b"UTF-8" { Some(UTF_8) } else { charset_named(label.raw()) }
     });
     match (label, declared, charset.evidence) {
         (Some(label), None, _) => findings.add(Code::UnknownCharset, span, || {

@@ -6,7 +6,7 @@ fn found(text: &str) -> Vec<Finding> {
     let mut outline = Outline::default();
     let mut findings = Findings::new(&options.policy);
     let tree = outline.parse(text.as_bytes(), None).unwrap();
-    game(tree, &options, &mut Scorer::default(), &mut findings);
+    game(tree, &options, &mut Counter::default(), &mut findings);
     findings.finish().0
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Code, Findings, Severity, quote, quote_property};
 use crate::board::Point;
 use crate::record::{Action, Record};
-use crate::sgf::spec::{Form, Role, Spec};
+use crate::sgf::spec::{Role, Spec, ValueType};
 use crate::sgf::value::{self, Rectangle};
 use crate::sgf::{Id, Property, Span};
 
@@ -26,38 +26,40 @@ impl<'c, 'a> Values<'c, 'a> {
     }
 
     pub fn check(&mut self, property: &Property<'a>, spec: Spec, findings: &mut Findings<'_>) {
-        if spec.form.is_list() {
+        if spec.value_type.is_list() {
             return self.list(property, spec, findings);
         }
         let (tree, id, raw) = (self.record.tree, property.id(), property.raw());
         if property.value_count() > 1 {
-            surplus_values(property, spec.form, findings);
+            surplus_values(property, spec.value_type, findings);
         }
-        if raw.is_empty() && !matches!(spec.form, Form::Empty | Form::Move | Form::Figure) {
+        if raw.is_empty()
+            && !matches!(spec.value_type, ValueType::Empty | ValueType::Move | ValueType::Figure)
+        {
             return findings.add(Code::EmptyValue, property.span(), || format!("{id} is empty"));
         }
         let in_range = |range: std::ops::RangeInclusive<i64>| {
             value::number(raw).is_some_and(|n| range.contains(&n))
         };
-        let (sound, wanted) = match spec.form {
+        let (sound, wanted) = match spec.value_type {
             // The header check knows the other spellings of these.
             _ if spec.role == Role::GameInfo => return,
-            Form::Move => return self.check_move(property, findings),
-            Form::Size => return self.check_size(property, findings),
-            Form::Number if id == Id::FF && !in_range(1..=4) => {
+            ValueType::Move => return self.check_move(property, findings),
+            ValueType::Size => return self.check_size(property, findings),
+            ValueType::Number if id == Id::FF && !in_range(1..=4) => {
                 return findings.add(Code::UnknownVersion, property.span(), || {
                     format!("{} is not a version of SGF", quote_property(tree, property))
                 });
             }
-            Form::Number if id == Id::GM => (in_range(1..=1), "1 for Go"),
-            Form::Number if id == Id::ST => (in_range(0..=3), "0 to 3"),
-            Form::Number if id == Id::PM => (in_range(0..=2), "0 to 2"),
-            Form::Number => (value::number(raw).is_some(), "a whole number"),
-            Form::Real => (value::is_real(raw), "a number"),
-            Form::Double => (matches!(raw, b"1" | b"2"), "1 or 2"),
-            Form::Color => (matches!(raw, b"B" | b"W"), "B or W"),
-            Form::Empty => (raw.is_empty(), "no value"),
-            Form::Figure => {
+            ValueType::Number if id == Id::GM => (in_range(1..=1), "1 for Go"),
+            ValueType::Number if id == Id::ST => (in_range(0..=3), "0 to 3"),
+            ValueType::Number if id == Id::PM => (in_range(0..=2), "0 to 2"),
+            ValueType::Number => (value::number(raw).is_some(), "a whole number"),
+            ValueType::Real => (value::is_real(raw), "a number"),
+            ValueType::Double => (matches!(raw, b"1" | b"2"), "1 or 2"),
+            ValueType::Color => (matches!(raw, b"B" | b"W"), "B or W"),
+            ValueType::Empty => (raw.is_empty(), "no value"),
+            ValueType::Figure => {
                 let flags = tree.charset().halves(raw).and_then(|(flags, _)| value::number(flags));
                 (raw.is_empty() || flags.is_some(), "nothing, or flags:title")
             }
@@ -117,17 +119,17 @@ impl<'c, 'a> Values<'c, 'a> {
             let quoted = || format!("{id}[{}]", quote(tree, raw));
             let on_board = |(a, b): &(Point, Point)| size.contains(*a) && size.contains(*b);
             let single = |raw| value::point(raw).map(|point| (point, point));
-            let (corners, wanted) = match spec.form {
-                Form::Opaque => return,
-                Form::PointsOrNone if raw.is_empty() && property.value_count() == 1 => return,
+            let (corners, wanted) = match spec.value_type {
+                ValueType::Opaque => return,
+                ValueType::PointsOrNone if raw.is_empty() && property.value_count() == 1 => return,
                 _ if raw.is_empty() => {
                     findings.add(Code::EmptyValue, span, || format!("{id} has an empty value"));
                     continue;
                 }
-                Form::Labels => {
+                ValueType::Labels => {
                     (tree.charset().halves(raw).and_then(|(at, _)| single(at)), "point:text")
                 }
-                Form::Lines => {
+                ValueType::Lines => {
                     (value::point_pair(raw).filter(|(from, to)| from != to), "two different points")
                 }
                 _ => (single(raw).or_else(|| value::point_pair(raw)), "a point"),
@@ -142,8 +144,8 @@ impl<'c, 'a> Values<'c, 'a> {
                 continue;
             };
             let rectangle = Rectangle::spanning(a, b);
-            let is_new = match spec.form {
-                Form::Lines => {
+            let is_new = match spec.value_type {
+                ValueType::Lines => {
                     lines.insert(if id == Id::of("LN") { (a.min(b), a.max(b)) } else { (a, b) })
                 }
                 _ => self.claim(id, rectangle),
@@ -152,7 +154,9 @@ impl<'c, 'a> Values<'c, 'a> {
                 findings
                     .add(Code::RepeatedPoint, span, || format!("{} names a point again", quoted()));
             }
-            if matches!(spec.form, Form::Points | Form::PointsOrNone) && raw.contains(&b':') {
+            if matches!(spec.value_type, ValueType::Points | ValueType::PointsOrNone)
+                && raw.contains(&b':')
+            {
                 self.needs_version_4("a compressed point list", span, findings);
                 if a == b || (a, b) != (rectangle.top_left, rectangle.bottom_right) {
                     findings.add(Code::BadRectangle, span, || {
@@ -186,14 +190,14 @@ impl<'c, 'a> Values<'c, 'a> {
 }
 
 #[cold]
-fn surplus_values(property: &Property<'_>, form: Form, findings: &mut Findings<'_>) {
+fn surplus_values(property: &Property<'_>, form: ValueType, findings: &mut Findings<'_>) {
     let (id, span, count) = (property.id(), property.span(), property.value_count());
-    if form == Form::Program || property.raw_values().all(|raw| raw == property.raw()) {
+    if form == ValueType::Program || property.raw_values().all(|raw| raw == property.raw()) {
         findings.add(Code::RepeatedProperty, span, || {
             format!("{id} has {count} values where one would do")
         });
     } else {
-        let severity = if form == Form::Move { Severity::Error } else { Severity::Warning };
+        let severity = if form == ValueType::Move { Severity::Error } else { Severity::Warning };
         findings.add_as(Code::TooManyValues, severity, span, || {
             format!("{id} takes one value, not {count}")
         });

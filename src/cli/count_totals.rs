@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::cli::text::{grouped, percent};
-use crate::scoring::{Confidence, Scored};
+use crate::scoring::{Confidence, Score};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -17,12 +17,12 @@ enum Kind {
 pub struct CountTotals(BTreeMap<Kind, u64>);
 
 impl CountTotals {
-    pub fn add(&mut self, scored: Option<&Scored>) {
+    pub fn add(&mut self, scored: Option<&Score>) {
         let kind = scored
             .map_or(Kind::Uncounted, |scored| Kind::Counted(scored.confidence, scored.agrees));
         let mismatch = scored.and_then(|scored| scored.mismatch.as_ref());
         let cause = mismatch.map(|mismatch| {
-            Kind::Cause(mismatch.cause.as_ref().map_or("unexplained", |cause| cause.0))
+            Kind::Cause(mismatch.cause.as_ref().map_or("unexplained", |cause| cause.0.key()))
         });
         cause.into_iter().chain([kind]).for_each(|kind| *self.0.entry(kind).or_default() += 1);
     }

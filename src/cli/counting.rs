@@ -6,11 +6,12 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use super::{options, signals};
-use crate::board::{Color, Point, Size};
-use crate::count::Count;
-use crate::record::{KomiChoice, Outcome};
-use crate::rules::{Points, Rules};
-use crate::scoring::{self, Confidence, Doubt, EngineCommand};
+use crate::board::{Color, Size};
+use crate::gtp_engine::{self, EngineCommand};
+use crate::ops::Scorer;
+use crate::record::{KomiChoice, Outcome, Preferences};
+use crate::rules::Points;
+use crate::scoring::{self, Confidence, Counter, Doubt, DoubtKind};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Counting")]
@@ -51,12 +52,27 @@ enum Finish {
     Never,
 }
 
+/// The options of a count, checked. Each worker makes its scorer from them.
+pub struct CountingPlan {
+    pub preferences: Preferences,
+    options: scoring::Options,
+    engine: Option<EngineCommand>,
+}
+
+impl CountingPlan {
+    pub fn scorer(&self) -> Scorer {
+        let engine = self.engine.as_ref().map(|command| Box::new(command.engine()) as _);
+        let counter = Counter { engine, ..Counter::default() };
+        Scorer { preferences: self.preferences.clone(), options: self.options.clone(), counter }
+    }
+}
+
 impl Counting {
-    pub fn options(&self) -> Result<scoring::Options> {
+    pub fn plan(&self, preferences: Preferences) -> Result<CountingPlan> {
         let points = |names: &Vec<String>| {
             names.iter().map(|n| n.trim().to_owned()).filter(|n| n != "none").collect()
         };
-        Ok(scoring::Options {
+        let options = scoring::Options {
             dead: self.dead.as_ref().map(points),
             ignore_marks: self.ignore_marks,
             finish: match self.finish {
@@ -65,7 +81,12 @@ impl Counting {
                 Finish::Never => scoring::Finish::Never,
             },
             count_all: self.estimate,
-            engine: self.engine.as_deref().map(|line| self.engine(line)).transpose()?,
+        };
+        let engine = self.engine.as_deref().map(|line| self.engine(line)).transpose()?;
+        Ok(CountingPlan {
+            preferences: Preferences { komi: self.komi, ..preferences },
+            options,
+            engine,
         })
     }
 
@@ -79,28 +100,9 @@ impl Counting {
             arguments: words.collect(),
             timeout: Duration::from_secs(self.engine_timeout.into()),
         };
-        signals::on_termination(scoring::stop_engines);
+        signals::on_termination(gtp_engine::stop_engines);
         command.check()?;
         Ok(command)
-    }
-}
-
-pub fn winner_key(winner: Option<Color>) -> &'static str {
-    winner.map_or("draw", Color::letter)
-}
-
-/// The margin in stones (zi), where that is the custom.
-pub fn result_in_stones(count: &Count, rules: &Rules) -> Option<Outcome> {
-    rules.result_in_stones.then(|| Outcome::of_count(count.margin.halved(), count.winner))
-}
-
-pub fn result_text(count: &Count, rules: &Rules) -> String {
-    let result = Outcome::of_count(count.margin, count.winner);
-    match (count.winner, result_in_stones(count, rules)) {
-        (None, _) => "draw".to_owned(),
-        (Some(_), _) if count.margin == Points::ZERO => format!("{result} (wins ties)"),
-        (_, Some(_)) => format!("{result} ({} zi)", count.margin.halved().abs()),
-        (_, None) => result.to_string(),
     }
 }
 
@@ -110,11 +112,6 @@ pub fn margin_text(margin: Points) -> String {
     Outcome::of_count(margin, leader).to_string()
 }
 
-/// `B K11`, `W pass`.
-pub fn move_text(size: Size, (color, point): (Color, Option<Point>)) -> String {
-    format!("{} {}", color.letter(), point.map_or("pass".to_owned(), |point| size.vertex(point)))
-}
-
 pub fn confidence_text(
     size: Size,
     confidence: Confidence,
@@ -122,10 +119,15 @@ pub fn confidence_text(
     margin: Points,
 ) -> String {
     const NAMED: usize = 3;
-    let name = |doubt: &Doubt| match (doubt.kind, doubt.points.first()) {
-        ("bent-four", Some(&point)) => format!("bent four at {}", size.vertex(point)),
-        (kind, Some(&point)) => format!("the {kind} at {}", size.vertex(point)),
-        _ => "the last defensive moves".to_owned(),
+    let name = |doubt: &Doubt| {
+        let what = match doubt.kind {
+            DoubtKind::Group => "the group",
+            DoubtKind::BentFour => "bent four",
+            DoubtKind::Ko => "the ko",
+            DoubtKind::Endgame | DoubtKind::Borders => "the endgame",
+        };
+        let at = |&point| format!("{what} at {}", size.vertex(point));
+        doubt.points.first().map_or("the last defensive moves".to_owned(), at)
     };
     match confidence {
         Confidence::Settled => "settled".to_owned(),

@@ -2,56 +2,41 @@
 
 use anyhow::Result;
 
-use super::options::{Format, Global, Inputs};
+use super::options::{Global, Inputs};
 use super::session::Session;
 use super::task::{Page, Status, Task};
-use super::text::game_name;
-use crate::batch::Entry;
-use crate::record::Record;
-use crate::sgf::Outline;
-use crate::sgf::draft::Draft;
+use crate::Error;
+use crate::game::Game;
+use crate::table::Format;
 
-pub struct Gathered {
-    pub name: String,
-    text: Vec<u8>,
-}
-
-impl Gathered {
-    pub fn of(entry: &Entry<'_>) -> Gathered {
-        Gathered { name: game_name(entry.place).into_owned(), text: Draft::of(entry.tree).to_sgf() }
-    }
-
-    pub fn record<'a>(&'a self, outline: &'a mut Outline) -> Result<Record<'a>> {
-        Ok(Record::read(outline.parse(&self.text, Some(encoding_rs::UTF_8))?)?)
-    }
-}
+type Games = Vec<Game<'static>>;
 
 struct Gather {
     most: usize,
 }
 
 impl Task for Gather {
-    type Scratch = ();
-    type Totals = Vec<Gathered>;
+    type Tools = ();
+    type Totals = Games;
     type Row = ();
+
+    fn tools(&self) {}
 
     fn format(&self) -> Format {
         Format::Text
     }
 
-    fn game(&self, entry: &Entry<'_>, _: &mut (), page: &mut Page<Vec<Gathered>>) {
-        if self.record(entry, page).is_some() {
-            page.totals.push(Gathered::of(entry));
-        }
+    fn game(&self, game: &Game<'_>, _: &mut (), page: &mut Page<Games>) -> Result<(), Error> {
+        game.record().map(|_| page.totals.push(game.clone().into_owned()))
     }
 
-    fn absorb(&self, games: &mut Vec<Gathered>, page: Vec<Gathered>, _out: &mut Vec<u8>) {
+    fn absorb(&self, games: &mut Games, page: Games, _out: &mut Vec<u8>) {
         games.extend(page.into_iter().take(self.most - games.len()));
     }
 }
 
 /// Up to `most` games, and what their reading came to.
-pub fn gather(inputs: &Inputs, most: usize, global: &Global) -> Result<(Vec<Gathered>, Status)> {
+pub fn gather(inputs: &Inputs, most: usize, global: &Global) -> Result<(Games, Status)> {
     let task = Gather { most };
     let mut session = Session::open(&task, inputs, global)?;
     session.read()?;

@@ -1,16 +1,15 @@
 //! The command line: arguments in, library calls, report out.
 
+mod advice;
 mod commands;
 mod count_totals;
 mod counting;
-mod courier;
-mod finding_row;
+mod delivery;
 mod gather;
 mod moment;
 mod options;
 mod output;
 mod progress;
-mod rows;
 mod rule_table;
 mod selection;
 mod session;

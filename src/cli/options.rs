@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use clap::builder::PossibleValue;
 use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
 
@@ -15,6 +16,8 @@ use crate::batch::{self, Input, List};
 use crate::diagram::region::Region;
 use crate::record::{KomiChoice, Preferences};
 use crate::rules::{JAPANESE, Points, Rules};
+use crate::table::Format;
+use crate::{error, text};
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
@@ -134,24 +137,18 @@ impl Inputs {
         const MOST_JOBS: usize = 256;
         let jobs = global.jobs.or_else(|| std::thread::available_parallelism().ok());
         let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
-        Ok(batch::Settings {
-            inputs,
-            outputs: Vec::new(),
-            jobs,
-            encoding: self.encoding,
-            bytes_read: 0.into(),
-            skipped: 0.into(),
-        })
+        Ok(batch::Settings { inputs, jobs, encoding: self.encoding, ..Default::default() })
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Jsonl,
-    Csv,
-    Tsv,
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &[Format::Text, Format::Jsonl, Format::Csv, Format::Tsv]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(["text", "jsonl", "csv", "tsv"][*self as usize]))
+    }
 }
 
 #[derive(Args)]
@@ -209,7 +206,7 @@ pub fn rule_set(name: &str) -> Result<Rules> {
     match Rules::from_line(name) {
         Err(_) if is_toml || path.exists() => {
             let text = fs::read(path)
-                .map_err(|error| anyhow!("cannot be read: {}", batch::describe_io(&error)))?;
+                .map_err(|error| anyhow!("cannot be read: {}", error::describe_io(&error)))?;
             // Windows shells save redirected output as UTF-16, with a byte order mark.
             Ok(Rules::from_toml(&encoding_rs::UTF_8.decode(&text).0)?)
         }
@@ -232,7 +229,7 @@ pub fn komi(text: &str) -> Result<KomiChoice> {
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding> {
-    crate::sgf::encoding_named(name.as_bytes()).ok_or_else(|| {
+    text::charset_named(name.as_bytes()).ok_or_else(|| {
         anyhow!("unknown charset; try utf-8, latin1, shift_jis, gbk, big5 or euc-kr")
     })
 }

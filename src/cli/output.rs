@@ -3,14 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
-use super::courier::Courier;
-use super::options::Global;
-use super::task::{Page, Status};
-use super::text::path_name;
-use crate::batch::sink::{Piece, Target, WriteError};
-use crate::batch::{self, Place};
+use crate::batch;
+use crate::batch::sink::Target;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -70,16 +66,9 @@ impl Files {
     pub fn destination(&self, extension: &'static str) -> Destination {
         let directory =
             self.out_dir.clone().map(|directory| Target::Directory(directory, extension));
-        Destination {
-            target: directory.or(self.one.output.clone().map(Target::File)),
-            force: self.one.force,
-            ..Destination::default()
-        }
+        let one = self.one.destination();
+        Destination { target: directory.or(one.target.clone()), ..one }
     }
-}
-
-pub fn describe(error: &WriteError) -> String {
-    format!("{}: {error}", path_name(&error.path))
 }
 
 impl OneFile {
@@ -93,18 +82,23 @@ impl OneFile {
             .to_lowercase()
     }
 
-    /// The whole output of a command that reads no games.
-    pub fn write(&self, bytes: Vec<u8>, global: &Global) -> Result<Status> {
-        let target = self.output.clone().map(Target::File);
-        let destination = Destination { target, force: self.force, ..Destination::default() };
-        let mut courier = Courier::new(destination, &mut [], &global.also_read)?;
-        let mut page = Page::<()>::default();
-        page.pieces.push(Piece::new(Place::whole_file("".as_ref()), bytes));
-        courier.deliver(&mut page)?;
-        if let Some(failure) = page.err.strip_prefix("sgfkit: ") {
-            bail!("{failure}");
+    /// For a command that writes no other form.
+    pub fn insist_on_sgf(&self, command: &str) -> Result<()> {
+        let extension = self.extension();
+        let is_other =
+            ["json", "jsonl", "csv", "tsv", "gtp", "gib", "ngf", "ugf"].contains(&&*extension);
+        ensure!(
+            !is_other,
+            "{command} writes SGF, not .{extension}; `sgfkit convert` writes other forms"
+        );
+        Ok(())
+    }
+
+    pub fn destination(&self) -> Destination {
+        Destination {
+            target: self.output.clone().map(Target::File),
+            force: self.force,
+            ..Destination::default()
         }
-        courier.finish_files(Status::Fine)?;
-        courier.finish().map(|()| Status::Fine)
     }
 }

@@ -2,10 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::options::Format;
-use super::rows;
 use super::text::{printable, table};
 use crate::rules::{FIELDS, Rules};
+use crate::table::{self as rows, Format};
 
 /// As many rule sets as fit across a terminal.
 const PER_BLOCK: usize = 6;

@@ -4,18 +4,18 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::batch::{Entry, Place};
+use crate::game::{Game, Place};
 use crate::query::facts::Facts;
 use crate::query::filter::Filter;
 use crate::query::stones::mix;
-use crate::record::{Preferences, Record};
+use crate::record::Preferences;
 use crate::rules::Referee;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Selection {
     /// Take only some games, as in 'moves >= 100 and legal'
-    #[arg(long = "where", value_name = "EXPR", value_parser = Filter::parse)]
+    #[arg(long = "where", value_name = "EXPR", value_parser = filter)]
     filters: Vec<Filter>,
     /// Say on standard error why each game that fails --where was left out
     #[arg(long, requires = "filters", hide_short_help = true)]
@@ -34,6 +34,10 @@ pub enum Verdict {
     Elsewhere,
     LeftOut(Option<String>),
     Unplayable(String),
+}
+
+fn filter(text: &str) -> Result<Filter> {
+    text.parse().map_err(|error| anyhow!("{error}"))
 }
 
 fn numbers(text: &str) -> Result<RangeInclusive<u64>> {
@@ -74,23 +78,24 @@ impl Selection {
     #[inline]
     pub fn judge(
         &self,
-        entry: &Entry<'_>,
+        game: &Game<'_>,
         preferences: Option<&Preferences>,
         referee: &mut Option<Referee>,
     ) -> Verdict {
         if self.filters.is_empty() {
             return Verdict::Taken;
         }
-        let record = match Record::read(entry.tree) {
+        let record = match game.record() {
             Ok(record) => record,
             Err(error) => return Verdict::Unplayable(error.to_string()),
         };
         let defaults = Preferences::default();
         let terms = preferences.unwrap_or(&defaults).terms(&record);
-        let mut facts =
-            Facts::new(&record, &terms, entry.source(), referee.get_or_insert_default());
-        match self.filters.iter().find(|filter| !filter.admits(&mut facts)) {
-            Some(filter) => Verdict::LeftOut(self.left_out.then(|| filter.objection(&mut facts))),
+        let mut facts = Facts::new(&record, &terms, game, referee.get_or_insert_default());
+        match self.filters.iter().find(|filter| !filter.condition.admits(&mut facts)) {
+            Some(filter) => {
+                Verdict::LeftOut(self.left_out.then(|| filter.condition.objection(&mut facts)))
+            }
             None => Verdict::Taken,
         }
     }

@@ -2,17 +2,21 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::courier::Courier;
+use super::delivery::Delivery;
 use super::options::{Global, Inputs};
 use super::progress::Progress;
 use super::selection::{Selection, Verdict};
 use super::task::{Page, Status, Task};
 use super::text::{game_name, grouped, plural, printable, say};
+use crate::Error;
 use crate::batch::sink::{Piece, State, Target};
-use crate::batch::{self, Entry, Failure, Input, Job, Place};
+use crate::batch::{self, Input, Job};
+use crate::formats::InputFormat;
+use crate::game::{Game, Place};
 use crate::rules::Referee;
 
 struct Paged<'t, T> {
@@ -24,27 +28,31 @@ struct Paged<'t, T> {
 }
 
 impl<T: Task> Job for Paged<'_, T> {
-    type Scratch = (T::Scratch, Option<Referee>);
+    type Tools = (T::Tools, Option<Referee>);
     type Output = Page<T::Totals>;
+
+    fn tools(&self) -> Self::Tools {
+        (self.task.tools(), None)
+    }
 
     fn games_per_unit(&self) -> usize {
         self.task.games_per_unit()
     }
 
-    fn game(
-        &self,
-        entry: &Entry<'_>,
-        (scratch, referee): &mut Self::Scratch,
-        page: &mut Self::Output,
-    ) {
-        let place = entry.place;
+    fn game(&self, game: &Game<'_>, (tools, referee): &mut Self::Tools, page: &mut Self::Output) {
+        let place = game.place();
         let verdict = match self.selection.takes_place(place, self.keeps_files_whole) {
-            true => self.selection.judge(entry, self.task.preferences(), referee),
+            true => self.selection.judge(game, self.task.preferences(), referee),
             false => Verdict::Elsewhere,
         };
         match verdict {
             Verdict::Taken => {
-                self.task.game(entry, scratch, page);
+                if !T::REPORTS_DAMAGE {
+                    page.mention_damage(game);
+                }
+                if let Err(error) = self.task.game(game, tools, page) {
+                    self.task.failure(place, &error, page);
+                }
                 page.games += 1;
                 return;
             }
@@ -59,13 +67,16 @@ impl<T: Task> Job for Paged<'_, T> {
         }
         // A file that is replaced must keep the games that were not chosen.
         if self.is_in_place {
-            let state =
-                if entry.packaging.is_plain_sgf() { State::Unchanged } else { State::Missing };
-            page.pieces.push(Piece { state, ..Piece::new(place, entry.tree.source().to_vec()) });
+            let storage = game.storage;
+            let is_verbatim = storage.format == InputFormat::Sgf
+                && !storage.is_packed
+                && storage.transcoded.is_none();
+            let state = if is_verbatim { State::Unchanged } else { State::Missing };
+            page.pieces.push(Piece { state, ..Piece::new(place, game.tree().source().to_vec()) });
         }
     }
 
-    fn failure(&self, place: Place<'_>, failure: &Failure, page: &mut Self::Output) {
+    fn failure(&self, place: Place<'_>, failure: &Error, page: &mut Self::Output) {
         page.pieces.push(Piece { state: State::Missing, ..Piece::new(place, Vec::new()) });
         if self.selection.takes_place(place, self.keeps_files_whole) {
             page.failures += 1;
@@ -80,7 +91,7 @@ pub struct Session<'s, T: Task> {
     inputs: &'s Inputs,
     /// Of `inputs`, until they are read.
     sources: Vec<Input>,
-    courier: Courier,
+    delivery: Delivery,
     whole: Page<T::Totals>,
     skipped: u64,
 }
@@ -95,9 +106,9 @@ pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status
 impl<'s, T: Task> Session<'s, T> {
     pub fn open(task: &'s T, inputs: &'s Inputs, global: &'s Global) -> Result<Self> {
         let mut sources = inputs.settings(global)?.inputs;
-        let mut courier = Courier::new(task.destination(), &mut sources, &global.also_read)?;
-        courier.report(task.header().as_bytes());
-        Ok(Session { task, global, inputs, sources, courier, whole: Page::default(), skipped: 0 })
+        let mut delivery = Delivery::new(task.destination(), &mut sources, &global.also_read)?;
+        delivery.report(task.header().as_bytes());
+        Ok(Session { task, global, inputs, sources, delivery, whole: Page::default(), skipped: 0 })
     }
 
     pub fn status(&self) -> Status {
@@ -109,8 +120,17 @@ impl<'s, T: Task> Session<'s, T> {
     }
 
     pub fn read(&mut self) -> Result<()> {
+        self.read_without(&[])
+    }
+
+    /// Leaves these files and folders out of the directories that it walks.
+    pub fn read_without(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let left_out = paths.iter().flat_map(std::fs::canonicalize).collect();
         let (inputs, sources) = (self.inputs, std::mem::take(&mut self.sources));
-        self.read_from(inputs, batch::Settings { inputs: sources, ..inputs.settings(self.global)? })
+        self.read_from(
+            inputs,
+            batch::Settings { inputs: sources, left_out, ..inputs.settings(self.global)? },
+        )
     }
 
     /// Reads more than the inputs that the session was opened with.
@@ -131,7 +151,7 @@ impl<'s, T: Task> Session<'s, T> {
         batch::run(&settings, &job, |page| {
             written = self.put_beside(page, Some(&progress));
             progress.update(self.whole.games + self.whole.left_out);
-            if written.is_ok() && !self.courier.is_closed() {
+            if written.is_ok() && !self.delivery.is_closed() {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -140,7 +160,7 @@ impl<'s, T: Task> Session<'s, T> {
         drop(progress);
         self.skipped += settings.skipped.into_inner();
         written?;
-        if self.courier.is_closed() {
+        if self.delivery.is_closed() {
             return Ok(());
         }
         inputs.selection.insist(self.whole.games + self.whole.left_out + self.whole.failures)
@@ -160,7 +180,7 @@ impl<'s, T: Task> Session<'s, T> {
             || (!(page.out.is_empty() && page.pieces.is_empty()) && io::stdout().is_terminal());
         let mut print = || {
             let mut out = std::mem::take(&mut page.out).into_bytes();
-            let delivered = self.courier.deliver(&mut page);
+            let delivered = self.delivery.deliver(&mut page);
             let whole = &mut self.whole;
             whole.raise(page.status);
             whole.games += page.games;
@@ -168,7 +188,7 @@ impl<'s, T: Task> Session<'s, T> {
             whole.left_out += page.left_out;
             self.task.absorb(&mut whole.totals, std::mem::take(&mut page.totals), &mut out);
             delivered?;
-            self.courier.report(&out);
+            self.delivery.report(&out);
             let _ = io::stderr().write_all(page.err.as_bytes());
             Ok(())
         };
@@ -180,18 +200,20 @@ impl<'s, T: Task> Session<'s, T> {
 
     /// Completes the output and prints the closing summary.
     pub fn close(self, mut remarks: Vec<String>) -> Result<Status> {
-        let Session { task, global, inputs, mut courier, whole, skipped, .. } = self;
-        let files = courier.finish_files(whole.status)?;
+        let Session { task, global, inputs, mut delivery, whole, skipped, .. } = self;
+        let met = whole.games + whole.left_out + whole.failures;
+        let is_shard = inputs.selection.shard.is_some();
+        let files = delivery.finish_files(whole.status == Status::Fine && (met > 0 || is_shard))?;
         let mut out = Vec::new();
         remarks.extend(task.finish(whole.totals, &mut out));
         remarks.extend((files > 1).then(|| plural(files, "file") + " written"));
-        courier.report(&out);
-        let is_cut_short = courier.is_closed();
-        courier.finish()?;
+        delivery.report(&out);
+        let is_cut_short = delivery.is_closed();
+        delivery.finish()?;
         if is_cut_short {
             return Ok(whole.status);
         }
-        if whole.games + whole.left_out + whole.failures == 0 && inputs.selection.shard.is_none() {
+        if met == 0 && !is_shard {
             let _ = writeln!(io::stderr(), "sgfkit: no game was found in {}", inputs.describe());
         }
         let mut counts = vec![plural(whole.games, "game")];

@@ -1,32 +1,34 @@
-//! A finding as a compiler would show it: place, source line and, for a move, the board.
+//! A finding on one line, or as a compiler would show it: place, source line and, for a move, the board.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::text::{Paint, printable, say};
-use crate::check::{Finding, Scene};
+use super::text::{Paint, path_name, printable, say};
+use crate::check::Scene;
 use crate::diagram::{Figure, plain};
+use crate::game::Place;
+use crate::ops::Finding;
 use crate::safe_text::is_hazard;
-use crate::sgf::{Location, Tree};
+use crate::sgf::Tree;
 
 /// Bytes of context on each side. A record is often one huge line.
 const CONTEXT: usize = 30;
 
-pub fn write(
-    finding: &Finding,
-    path: &str,
-    at: Location,
-    tree: Tree<'_>,
-    paint: Paint,
-    out: &mut String,
-) {
-    let title =
-        paint.severity(finding.severity, format!("{}[{}]", finding.severity, finding.code.name()));
+pub fn write_line(finding: &Finding, place: Place<'_>, paint: Paint, out: &mut String) {
+    let Finding { severity, code, line, column, message, .. } = finding;
+    let title = paint.severity(*severity, format!("{severity}[{code}]"));
+    let game = place.game.filter(|_| !place.is_only_game).map(|game| format!("game {game}: "));
+    let (path, game) = (path_name(place.path), game.unwrap_or_default());
+    say!(out, "{path}:{line}:{column}: {title}: {game}{}", printable(message));
+}
+
+pub fn write(finding: &Finding, path: &str, tree: Tree<'_>, paint: Paint, out: &mut String) {
+    let title = paint.severity(finding.severity, format!("{}[{}]", finding.severity, finding.code));
     say!(out, "{title}: {}", paint.bold(printable(&finding.message)));
-    let gutter = " ".repeat(at.line.to_string().len());
+    let gutter = " ".repeat(finding.line.to_string().len());
     let bar = paint.margin(format!("{gutter} |"));
-    say!(out, "{gutter}{} {path}:{}:{}", paint.margin("-->"), at.line, at.column);
+    say!(out, "{gutter}{} {path}:{}:{}", paint.margin("-->"), finding.line, finding.column);
     let [before, marked, after] = excerpt(tree, finding);
-    say!(out, "{} {before}{marked}{after}", paint.margin(format!("{} |", at.line)));
+    say!(out, "{} {before}{marked}{after}", paint.margin(format!("{} |", finding.line)));
     let carets = paint.severity(finding.severity, "^".repeat(marked.width().max(1)));
     say!(out, "{bar} {}{carets}", " ".repeat(before.width()));
     if let Some(scene) = &finding.scene {

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::options::Format;
+use super::advice;
 use super::output::Destination;
-use super::rows;
 use super::text::{game_name, path_name, printable, say};
+use crate::Error;
 use crate::batch::sink::Piece;
-use crate::batch::{Entry, Failure, FailureKind, Place};
-use crate::record::{Preferences, Record};
+use crate::game::{Game, Place};
+use crate::record::Preferences;
+use crate::table::{self as rows, Format};
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,11 +20,14 @@ pub enum Status {
     Trouble = 2,
 }
 
-impl From<FailureKind> for Status {
-    fn from(kind: FailureKind) -> Status {
-        match kind {
-            FailureKind::Unreadable | FailureKind::Internal => Status::Trouble,
-            _ => Status::Negative,
+impl From<&Error> for Status {
+    /// A fault of the record is an answer. One of the system or of the options is trouble.
+    fn from(error: &Error) -> Status {
+        use Error::*;
+        match error {
+            NoGame(_) | TooLarge(_) | Unplayable(_) | Unwritable(_) => Status::Negative,
+            DamagedArchive(_) | UnopenedArchive(_) => Status::Negative,
+            _ => Status::Trouble,
         }
     }
 }
@@ -46,13 +50,48 @@ impl<T> Page<T> {
     pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }
+
+    /// Whether it has grown enough to be handed over.
+    pub fn is_full(&self) -> bool {
+        self.out.len() > 1 << 16 || self.pieces.len() > 64
+    }
+
+    pub(super) fn mention_damage(&mut self, game: &Game<'_>) {
+        let tree = game.tree();
+        if let Some(fault) = tree.faults().iter().find(|fault| fault.kind.is_damage()) {
+            let at = game.place().origin.after(&tree.source()[..fault.span.start as usize]);
+            let path = path_name(game.place().path);
+            say!(
+                self.err,
+                "sgfkit: {path}:{}:{}: damaged: {}",
+                at.line,
+                at.column,
+                fault.kind.describe()
+            );
+            self.raise(Status::Negative);
+        }
+        for flaw in game.import.iter().flat_map(|import| import.flaws.first()) {
+            let (path, line) =
+                (path_name(game.place().path), game.place().origin.line + u64::from(flaw.line) - 1);
+            say!(self.err, "sgfkit: {path}:{line}: damaged: {}", printable(&flaw.message));
+            self.raise(Status::Negative);
+        }
+    }
 }
 
 pub trait Task: Sync {
-    type Scratch: Default;
+    /// Kept by a worker from one game to the next.
+    type Tools;
     type Totals: Default + Send;
     /// What `--format` writes for a game.
     type Row: Serialize + Default;
+
+    /// The option that names points, for an error about one.
+    const POINT_OPTION: &str = "--dead";
+    /// Whether its own report tells of damage. If not, standard error does.
+    const REPORTS_DAMAGE: bool = false;
+
+    fn tools(&self) -> Self::Tools;
 
     fn format(&self) -> Format;
 
@@ -78,10 +117,16 @@ pub trait Task: Sync {
         rows::header(self.format(), &self.blank_row())
     }
 
-    fn game(&self, entry: &Entry<'_>, scratch: &mut Self::Scratch, page: &mut Page<Self::Totals>);
+    fn game(
+        &self,
+        game: &Game<'_>,
+        tools: &mut Self::Tools,
+        page: &mut Page<Self::Totals>,
+    ) -> Result<(), Error>;
 
-    fn failure(&self, place: Place<'_>, failure: &Failure, page: &mut Page<Self::Totals>) {
-        self.refuse(place, &failure.message, failure.kind.into(), page);
+    /// For what could not be read, and for the errors of [`Task::game`].
+    fn failure(&self, place: Place<'_>, error: &Error, page: &mut Page<Self::Totals>) {
+        self.refuse(place, &advice::on_error(error, Self::POINT_OPTION), error.into(), page);
     }
 
     /// Adds a page's totals to the run's. Pages come in input order.
@@ -105,36 +150,5 @@ pub trait Task: Sync {
         if self.format() != Format::Text {
             rows::write(self.format(), place, &self.blank_row(), Some(reason), &mut page.out);
         }
-    }
-
-    fn mention_damage(&self, entry: &Entry<'_>, page: &mut Page<Self::Totals>) {
-        let tree = entry.tree;
-        if let Some(fault) = tree.faults().iter().find(|fault| fault.kind.is_damage()) {
-            let at = entry.place.origin.after(&tree.source()[..fault.span.start as usize]);
-            let path = path_name(entry.place.path);
-            say!(
-                page.err,
-                "sgfkit: {path}:{}:{}: damaged: {}",
-                at.line,
-                at.column,
-                fault.kind.describe()
-            );
-            page.raise(Status::Negative);
-        }
-        for flaw in entry.import.iter().flat_map(|import| import.flaws.first()) {
-            let (path, line) =
-                (path_name(entry.place.path), entry.place.origin.line + u64::from(flaw.line) - 1);
-            say!(page.err, "sgfkit: {path}:{line}: damaged: {}", printable(&flaw.message));
-            page.raise(Status::Negative);
-        }
-    }
-
-    /// The game's record, with a word to the user if it is damaged or cannot be played through.
-    fn record<'a>(&self, entry: &Entry<'a>, page: &mut Page<Self::Totals>) -> Option<Record<'a>> {
-        self.mention_damage(entry, page);
-        let refuse = |error: crate::record::Unplayable| {
-            self.refuse(entry.place, &error.to_string(), Status::Negative, page)
-        };
-        Record::read(entry.tree).map_err(refuse).ok()
     }
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::batch::Place;
 use crate::check::Severity;
+use crate::game::Place;
 pub(crate) use crate::safe_text::printable;
 
 /// `writeln!` to a buffer in memory, which cannot fail.

@@ -9,7 +9,8 @@ mod total;
 
 pub(crate) use eyes::is_cut_diagonally;
 pub(crate) use survey::{Survey, Verdict};
-pub(crate) use total::{Count, Ending, Item};
+pub use total::Item;
+pub(crate) use total::{Count, Ending};
 
 #[cfg(test)]
 mod tests;

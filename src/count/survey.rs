@@ -29,7 +29,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Survey {
     /// With the dead stones taken off.
     pub map: Grid<Verdict>,
@@ -37,7 +37,7 @@ pub(crate) struct Survey {
 }
 
 /// Stones of one colour that can be joined through their own space and the neutral points.
-struct Group {
+struct Reach {
     color: Color,
     points: Vec<Point>,
 }
@@ -85,7 +85,7 @@ impl Survey {
         for group in weak.iter().flatten() {
             group.points.iter().for_each(|&point| weak_at[point][group.color as usize] = true);
         }
-        for Group { color, points } in weak.into_iter().flatten() {
+        for Reach { color, points } in weak.into_iter().flatten() {
             // It takes two: a lone group without eyes is a dead group that nobody marked.
             let faces_weak_enemy = |&point: &Point| {
                 let is_weak_enemy = |next: Point| {
@@ -106,7 +106,7 @@ impl Survey {
         }
     }
 
-    fn groups_short_of_eyes(&self, living: &Position, color: Color) -> Vec<Group> {
+    fn groups_short_of_eyes(&self, living: &Position, color: Color) -> Vec<Reach> {
         let size = living.size();
         let mut eyes_at = Grid::filled(size, 0);
         for space in size.components(|point| self.map[point] == Verdict::Territory(color)) {
@@ -119,7 +119,7 @@ impl Survey {
                 && points.iter().any(|&point| living[point].is_some())
                 && points.iter().filter(|&&point| self.map[point] == Verdict::Neutral).count() <= 12
         };
-        reach.into_iter().filter(is_short).map(|points| Group { color, points }).collect()
+        reach.into_iter().filter(is_short).map(|points| Reach { color, points }).collect()
     }
 
     pub fn count(&self, verdict: Verdict) -> i32 {

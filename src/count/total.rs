@@ -5,7 +5,7 @@ use crate::board::{ByColor, Color, Grid, Point, Position};
 use crate::rules::{Compensation, Counting, Points, Rules, Tally};
 
 /// A game at the moment of counting.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ending {
     pub position: Position,
     pub dead: Vec<Point>,
@@ -45,26 +45,42 @@ impl Ending {
     }
 }
 
-/// A line of the breakdown.
+/// A line of the breakdown of a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Item {
+#[non_exhaustive]
+pub enum Item {
+    /// Enclosed points, those of dead stones included.
     Territory,
+    /// Enclosed points that would have to be filled.
     FalseEyes,
+    /// Eyes of groups in seki.
     SekiEyes,
+    /// Living stones.
     Stones,
+    /// Sunjang's inner stones.
     Lifted,
+    /// Prisoners taken in play.
     Captured,
+    /// Dead stones taken off at the end.
     Dead,
+    /// Prisoners handed over for passes.
     PassStones,
+    /// Stones played at no cost in KataGo's second cleanup phase.
     Cleanup,
+    /// Half a point for the first pass.
     Button,
+    /// Two points off for each group.
     GroupTax,
+    /// The Tibetan bonus.
     CornerBonus,
+    /// What White gets for the handicap.
     Compensation,
+    /// The komi.
     Komi,
 }
 
 impl Item {
+    /// Its name in reports.
     pub fn key(self) -> &'static str {
         match self {
             Item::Territory => "territory",
@@ -85,7 +101,7 @@ impl Item {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Count {
     /// What each player gets; only the items that the rule set has.
     pub items: Vec<(Item, ByColor<Points>)>,
@@ -186,6 +202,7 @@ impl Count {
     }
 
     /// The other way to count under rules with pass stones, which should give the same margin.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn by_territory(ending: &Ending, rules: &Rules, komi: Points) -> Option<Count> {
         (rules.pass_stones && rules.counting == Counting::Area).then(|| {
             let (counting, compensation) = (Counting::Territory, Compensation::None);
@@ -193,6 +210,18 @@ impl Count {
         })
     }
 
+    /// As a result is told: `B+3.5`, `draw`, `W+5 (2.5 zi)`.
+    pub fn describe(&self, rules: &Rules) -> String {
+        let Some(winner) = self.winner else { return "draw".to_owned() };
+        let result = format!("{}+{}", winner.letter(), self.margin.abs());
+        match self.margin {
+            Points::ZERO => format!("{result} (wins ties)"),
+            margin if rules.result_in_stones => format!("{result} ({} zi)", margin.halved().abs()),
+            _ => result,
+        }
+    }
+
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn total(&self, color: Color) -> Points {
         self.items.iter().map(|(_, points)| points[color]).sum()
     }

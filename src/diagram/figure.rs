@@ -97,6 +97,7 @@ impl Figure {
     }
 
     /// Shows no more than `reach` lines on each side of a point.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn crop_around(&mut self, centre: Point, reach: u8) {
         let size = self.stones.size();
         let window = |at: u8, lines: u8| {

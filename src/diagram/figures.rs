@@ -7,11 +7,12 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use super::figure::Played;
 use super::{Figure, Inherited, Mark, region};
+use crate::Error;
 use crate::record::{Action, Record};
 use crate::replay::{Step, Walk};
-use crate::rules::{JAPANESE, Referee};
+use crate::rules::{ANY_RULES, Referee};
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{Id, NodeId, Tree};
+use crate::sgf::{Id, NodeIndex, Tree};
 
 const MOST_FIGURES: usize = 5000;
 
@@ -41,7 +42,7 @@ pub(crate) struct Cuts {
 }
 
 /// All the comments of a node.
-pub(crate) fn comment(record: &Record<'_>, node: NodeId) -> Option<String> {
+pub(crate) fn comment(record: &Record<'_>, node: NodeIndex) -> Option<String> {
     let properties = record.tree.properties(node).filter(|property| property.id() == Id::C);
     let texts: Vec<_> = properties
         .map(|property| property.text().trim().to_owned())
@@ -66,7 +67,7 @@ impl Look {
     pub fn position(
         &self,
         record: &Record<'_>,
-        node: NodeId,
+        node: NodeIndex,
         inherited: Inherited,
         referee: &Referee,
     ) -> Figure {
@@ -89,7 +90,7 @@ impl Look {
 /// A node on the way from the root.
 #[derive(Clone, Copy, Default)]
 struct Above {
-    node: NodeId,
+    node: NodeIndex,
     inherited: Inherited,
     moves: u32,
     /// The number shown for the last move.
@@ -100,7 +101,7 @@ struct Above {
 #[derive(Default)]
 struct Open {
     figure: Option<Figure>,
-    nodes: Vec<(NodeId, Option<u32>)>,
+    nodes: Vec<(NodeIndex, Option<u32>)>,
     /// The move of its parent line that a variation replaces.
     instead_of: Option<u32>,
 }
@@ -110,21 +111,21 @@ struct Cutter<'c> {
     look: &'c Look,
     open: Open,
     /// Each with its fork, and the part of its caption that follows the title.
-    done: Vec<(Option<NodeId>, Figure, String)>,
+    done: Vec<(Option<NodeIndex>, Figure, String)>,
     /// The node at which the variation in hand leaves the first line.
-    fork: Option<NodeId>,
+    fork: Option<NodeIndex>,
 }
 
 /// `nodes` is a line or the whole tree. Variations become diagrams, numbered from 1.
 pub(crate) fn cut(
     record: &Record<'_>,
-    nodes: &[NodeId],
+    nodes: &[NodeIndex],
     cuts: &Cuts,
     look: &Look,
     referee: &mut Referee,
-) -> Result<Vec<Figure>, String> {
+) -> Result<Vec<Figure>, Error> {
     let tree = record.tree;
-    let mut walk = Walk::start(record, &JAPANESE, referee);
+    let mut walk = Walk::start(record, ANY_RULES, referee);
     let mut cutter = Cutter { record, look, open: Open::default(), done: Vec::new(), fork: None };
     let mut path: Vec<Above> = Vec::new();
     let mut branch_pending = false;
@@ -181,16 +182,14 @@ pub(crate) fn cut(
             number,
         });
         if cutter.done.len() >= MOST_FIGURES {
-            return Err(format!(
-                "it would take more than {MOST_FIGURES} figures; choose some with --moves or --variation"
-            ));
+            return Err(Error::TooManyFigures(MOST_FIGURES));
         }
     }
     cutter.close(path.last().copied().unwrap_or_default().inherited, walk.referee);
     // A record writes the last variation of a line first.
     cutter.done.sort_by_key(|done| done.0);
     let mut counts = [0; 2];
-    let titled = |(fork, mut figure, range): (Option<NodeId>, Figure, String)| {
+    let titled = |(fork, mut figure, range): (Option<NodeIndex>, Figure, String)| {
         let count = &mut counts[usize::from(fork.is_some())];
         *count += 1;
         if figure.caption.is_empty() {
@@ -270,7 +269,7 @@ impl Cutter<'_> {
     }
 }
 
-fn marked_figure(tree: Tree<'_>, node: NodeId) -> Option<(i64, String)> {
+fn marked_figure(tree: Tree<'_>, node: NodeIndex) -> Option<(i64, String)> {
     let (flags, title) = tree.charset().halves(tree.property(node, Id::FG)?.raw())?;
     let flags = value::number(flags).filter(|flags| flags & USE_DEFAULTS == 0).unwrap_or(0);
     Some((flags, tree.charset().simple_text(title).trim().to_owned()))

@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use super::Sheet;
-use super::svg::{Drawing, FONT_FACE, FONT_FAMILY, Theme};
+use super::svg::{BoardSvg, FONT_FACE, FONT_FAMILY, Theme};
 use crate::safe_text::markup;
 
 const STYLE: &str = "\
@@ -36,8 +36,8 @@ pub(crate) fn sheet(sheet: &Sheet<'_>, theme: Theme) -> String {
     page.extend(sheet.header.details.iter().map(|line| format!("<p>{}</p>", markup(line))));
     page += "</header>\n<div class=\"figures\">\n";
     for figure in sheet.figures {
-        let (Drawing { width, height, body }, caption) =
-            (Drawing::of(figure, theme), markup(&figure.caption));
+        let (BoardSvg { width, height, body }, caption) =
+            (BoardSvg::of(figure, theme), markup(&figure.caption));
         let _ = writeln!(
             page,
             "<figure>\n<svg role=\"img\" aria-label=\"{caption}\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \

@@ -5,7 +5,7 @@ use super::{Figure, Mark, Shape};
 use crate::board::Grid;
 use crate::record::Record;
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{Id, NodeId};
+use crate::sgf::{Id, NodeIndex};
 
 /// More would only blacken the board.
 const MOST_LINES: usize = 1000;
@@ -13,7 +13,7 @@ const MOST_LINES: usize = 1000;
 /// What holds for a whole subtree, by the node that last set it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Inherited {
-    dimmed: Option<NodeId>,
+    dimmed: Option<NodeIndex>,
     pub(super) view: Option<Rectangle>,
     /// `PM`: 0 shows no numbers, and 2 drops their hundreds.
     pub(super) numbering: Option<i64>,
@@ -21,7 +21,11 @@ pub(crate) struct Inherited {
 
 impl Inherited {
     #[must_use]
-    pub fn entering(mut self, record: &Record<'_>, node: NodeId) -> Inherited {
+    pub fn along(record: &Record<'_>, line: &[NodeIndex]) -> Inherited {
+        line.iter().fold(Inherited::default(), |above, &node| above.entering(record, node))
+    }
+
+    pub fn entering(mut self, record: &Record<'_>, node: NodeIndex) -> Inherited {
         for property in record.tree.properties(node) {
             match property.id() {
                 Id::DD => self.dimmed = Some(node),
@@ -48,7 +52,7 @@ impl Inherited {
 
 impl Figure {
     /// Move numbers are never covered.
-    pub fn add_markup(&mut self, record: &Record<'_>, node: NodeId) {
+    pub fn add_markup(&mut self, record: &Record<'_>, node: NodeIndex) {
         let (size, charset) = (record.size, record.tree.charset());
         let mut put = |point, mark| {
             if size.contains(point) && !matches!(self.marks[point], Some(Mark::Number(_))) {

@@ -4,15 +4,18 @@
 
 mod figure;
 pub(crate) mod figures;
+#[cfg(feature = "pictures")]
 pub(crate) mod html;
 mod markup;
 pub(crate) mod plain;
+#[cfg(feature = "pictures")]
 pub(crate) mod png;
 pub(crate) mod region;
 pub(crate) mod sensei;
 mod sheet;
+#[cfg(feature = "pictures")]
 pub(crate) mod svg;
 
 pub(crate) use figure::{Figure, Mark, Shape};
 pub(crate) use markup::Inherited;
-pub(crate) use sheet::{Header, Sheet};
+pub(crate) use sheet::{Heading, Sheet};

@@ -13,6 +13,7 @@ pub(crate) const COUNT_LEGEND: &str =
 const LONGEST_LABEL: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Style {
     Ascii,
     Unicode,

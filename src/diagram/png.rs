@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, fontdb::Database};
 
+use crate::Error;
+
 const MOST_PIXELS: f32 = 100e6;
 const LONGEST_SVG: usize = 16 << 20;
 
@@ -25,11 +27,8 @@ static WITH_SYSTEM_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     })
 });
 
-pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, String> {
-    let too_large = || {
-        "the picture would be too large; use --out-dir, fewer figures or a smaller --scale"
-            .to_owned()
-    };
+pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
+    let too_large = || Error::PictureTooLarge;
     if svg.len() > LONGEST_SVG {
         return Err(too_large());
     }
@@ -40,7 +39,7 @@ pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, String> {
         &usvg::Options::default(),
         &usvg::Resolvers { font, ..Default::default() },
     )
-    .map_err(|error| error.to_string())?;
+    .map_err(|error| Error::Unwritable(error.to_string()))?;
     let (width, height) =
         ((tree.size().width() * scale).ceil(), (tree.size().height() * scale).ceil());
     let mut pixels = (width * height <= MOST_PIXELS)
@@ -48,5 +47,5 @@ pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, String> {
         .flatten()
         .ok_or_else(too_large)?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    pixels.encode_png().map_err(|error| error.to_string())
+    pixels.encode_png().map_err(|error| Error::Unwritable(error.to_string()))
 }

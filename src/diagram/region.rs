@@ -1,6 +1,7 @@
 //! Which part of the board is drawn.
 
 use super::Figure;
+use crate::Error;
 use crate::board::{Color, Point, Size};
 use crate::record::Record;
 use crate::sgf::value::Rectangle;
@@ -8,15 +9,20 @@ use crate::sgf::value::Rectangle;
 /// Empty lines left around the stones of a problem.
 const MARGIN: u8 = 2;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) enum Region {
+/// A part of the board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Region {
     /// `VW` if there is one; else a problem is cropped and a game is not.
     #[default]
     Recorded,
+    /// The whole board.
     Whole,
+    /// The stones, with a margin.
     Cropped,
     /// The halves to keep across and down: -1 the first, 1 the second, 0 both.
     Halves(i8, i8),
+    /// Between two corners, by their names.
     Between(String, String),
 }
 
@@ -25,6 +31,7 @@ pub(crate) fn whole(size: Size) -> Rectangle {
 }
 
 impl Region {
+    /// Reads `all`, `auto`, a side or corner such as `top-left`, or two corners such as `A1:K10`.
     pub fn parse(text: &str) -> Option<Region> {
         Some(match text {
             "all" => Region::Whole,
@@ -44,7 +51,7 @@ impl Region {
     }
 
     /// `None` asks for each figure to be cropped to its stones.
-    pub fn on(&self, record: &Record<'_>) -> Result<Option<Rectangle>, String> {
+    pub(crate) fn on(&self, record: &Record<'_>) -> Result<Option<Rectangle>, Error> {
         let size = record.size;
         Ok(Some(match self {
             Region::Cropped => return Ok(None),
@@ -62,12 +69,8 @@ impl Region {
                 Rectangle::spanning(Point::new(left, top), Point::new(right, bottom))
             }
             Region::Between(a, b) => {
-                let point = |name: &str| {
-                    size.point(name).ok_or_else(|| {
-                        format!(
-                            "--region names `{name}`, which is not a point of this {size} board"
-                        )
-                    })
+                let point = |name: &String| {
+                    size.point(name).ok_or_else(|| Error::NoSuchPoint(name.clone(), size))
                 };
                 Rectangle::spanning(point(a)?, point(b)?)
             }

@@ -4,19 +4,19 @@ use crate::sgf::Id;
 
 /// The figures of one game.
 pub(crate) struct Sheet<'a> {
-    pub header: &'a Header,
+    pub header: &'a Heading,
     pub figures: &'a [Figure],
 }
 
 /// Plain text, a line each; a back end escapes it.
 #[derive(Default)]
-pub(crate) struct Header {
+pub(crate) struct Heading {
     pub title: Option<String>,
     pub details: Vec<String>,
 }
 
-impl Header {
-    pub fn of(record: &Record<'_>) -> Header {
+impl Heading {
+    pub fn of(record: &Record<'_>) -> Heading {
         const LONGEST: usize = 200;
         let text =
             |id| record.info_text(id).map(|text| String::from_iter(text.chars().take(LONGEST)));
@@ -49,7 +49,7 @@ impl Header {
         ]
         .into_iter()
         .flatten();
-        Header { title: lines.next(), details: lines.collect() }
+        Heading { title: lines.next(), details: lines.collect() }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &str> {

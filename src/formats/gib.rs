@@ -2,12 +2,14 @@
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, SHIFT_JIS};
 
-use super::{Flaws, PLAYERS, Read, add_handicap, add_player, numbered_lines, point_at, square};
+use super::{
+    Flaws, PLAYERS, Read, add_handicap, add_player, new_game, numbered_lines, point_at, square,
+};
 use crate::board::Color;
 use crate::record::{DateReading, Outcome, Rank, WonBy};
 use crate::rules::Points;
+use crate::sgf::GameTree;
 use crate::sgf::Tree;
-use crate::sgf::draft::Draft;
 
 pub(super) fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
     let kinds = [("Korea", EUC_KR), ("China", GB18030), ("Taiwan", BIG5), ("Japan", SHIFT_JIS)];
@@ -66,7 +68,7 @@ impl<'a> Header<'a> {
             self.part(&users, &format!("{letter}{key}:")).or_else(|| self.part("GAMETAG", tag))
         };
         let rank = find("LV", tags[1]).and_then(|level| match level.parse::<u8>().ok()? {
-            level @ 0..=17 => Some(Rank::kyu(18 - level)),
+            level @ 0..=17 => Some(Rank::Kyu(18 - level)),
             level @ 18..=26 => Some(Rank::Dan(level - 17)),
             level @ 27..=35 => Some(Rank::Professional(level - 26)),
             _ => None,
@@ -77,12 +79,12 @@ impl<'a> Header<'a> {
         )
     }
 
-    fn describe(&self, draft: &mut Draft<'static>) {
+    fn describe(&self, tree: &mut GameTree) {
         for (properties, (color, tags)) in
             PLAYERS.into_iter().zip([("BLACK", ["M:", "N:"]), ("WHITE", ["I:", "L:"])])
         {
             let (name, rank) = self.player(color, tags);
-            add_player(draft, properties, name, &rank);
+            add_player(tree, properties, name, &rank);
         }
         let dates = [self.entry("GAMEDATE"), self.part("GAMETAG", "C")].into_iter().flatten();
         let date = dates
@@ -119,7 +121,7 @@ impl<'a> Header<'a> {
             ("OT", overtime),
             ("GC", Some(remarks.join("; "))),
         ] {
-            draft.add_text(Tree::ROOT, name, &value.unwrap_or_default());
+            tree.push_text(Tree::ROOT, name, &value.unwrap_or_default());
         }
     }
 }
@@ -131,15 +133,15 @@ fn is_bookkeeping(kind: &str) -> bool {
         || (is_other_record && !matches!(kind, "STO" | "INI"))
 }
 
-pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<GameTree> {
     let (head, game) = text
         .split_once("\\GS")
         .ok_or("a GIB record has its moves after `\\GS`, and this has none")?;
     let head = if game.contains("STO+") { head.replace('+', " ") } else { head.to_owned() };
     let header = Header(&head);
     let size = square(header.part("GAMEINFOMAIN", "LINE:").filter(|&side| side != "0"))?;
-    let mut draft = Draft::new(size);
-    header.describe(&mut draft);
+    let mut tree = new_game(size);
+    header.describe(&mut tree);
     let (mut turn, mut last_line) = (Color::Black, 1);
     for (number, line) in numbered_lines(text)?.skip_while(|line| !line.1.ends_with("\\GS")) {
         last_line = number;
@@ -150,16 +152,16 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
         let (color, point) = match (kind, &numbers[..]) {
             ("\\GE", _) => {
                 let promised = header.number("TCNT", "TCNT").unwrap_or(0);
-                if promised > 0 && draft.last_node() == Tree::ROOT {
+                if promised > 0 && tree.last_node() == Tree::ROOT {
                     flaws.add(
                         number,
                         format!("the header promises {promised} moves, but none was read"),
                     );
                 }
-                return Ok(draft);
+                return Ok(tree);
             }
-            ("INI", &[_, _, stones @ 0..=99, ..]) if draft.last_node() == Tree::ROOT => {
-                add_handicap(&mut draft, size, stones as u32, number, flaws);
+            ("INI", &[_, _, stones @ 0..=99, ..]) if tree.last_node() == Tree::ROOT => {
+                add_handicap(&mut tree, size, stones as u32, number, flaws);
                 turn = if stones < 2 { Color::Black } else { Color::White };
                 continue;
             }
@@ -173,9 +175,9 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
                 continue;
             }
         };
-        draft.add_move(draft.last_node(), number, color, point);
+        tree.push_move(tree.last_node(), number, color, point);
         turn = color.opponent();
     }
     flaws.add(last_line, "the record ends without `\\GE`; it may be cut short");
-    Ok(draft)
+    Ok(tree)
 }

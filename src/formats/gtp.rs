@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::script::Script;
 use super::{Loss, Losses};
+use crate::Error;
 use crate::board::Color;
 use crate::record::{Record, Terms};
 use crate::rules::Referee;
@@ -17,11 +18,13 @@ pub(crate) fn write(
     referee: &mut Referee,
     losses: &mut Losses,
     out: &mut Vec<u8>,
-) -> Result<(), String> {
+) -> Result<(), Error> {
     let size = record.size;
     let _ = match (size.width(), size.height()) {
         (width, height) if width.max(height) > LARGEST => {
-            return Err(format!("GTP has no boards over {LARGEST} lines, and this is {size}"));
+            return Err(Error::Unwritable(format!(
+                "GTP has no boards over {LARGEST} lines, and this is {size}"
+            )));
         }
         (width, height) if width == height => writeln!(out, "boardsize {width}"),
         (width, height) => {

@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::script::Script;
-use super::{Loss, Losses, json};
+use super::{Loss, Losses, json_text};
 use crate::board::{Color, Point};
 use crate::record::{Record, Terms, katago_rules};
 use crate::rules::{self, Compensation, Counting, Ko, Points, Referee, Rules, Suicide};
-use crate::sgf::NodeId;
+use crate::sgf::NodeIndex;
 
 /// In half points.
 const LARGEST_KOMI: i64 = 800;
@@ -107,7 +107,7 @@ pub(crate) fn write(
     let named = || {
         let start =
             record.tree.main_line().take_while(|&node| record.moves_in(node).next().is_none());
-        record.player_after(0..start.count() as NodeId)
+        record.player_after(0..start.count() as NodeIndex)
     };
     let first = moves.first().map_or_else(named, |played| played.0);
     let query = Query {
@@ -123,6 +123,6 @@ pub(crate) fn write(
         // Otherwise the sign of the answers depends on the engine's configuration.
         override_settings: json!({"reportAnalysisWinratesAs": "BLACK"}),
     };
-    json::put(&query, out);
+    json_text::put(&query, out);
     out.push(b'\n');
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Loss {
     Variations,
     Annotations,
@@ -29,19 +30,21 @@ pub(crate) type Losses = BTreeSet<Loss>;
 
 impl Loss {
     /// Whether the game itself came out changed, so that it should be named.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn is_grave(self) -> bool {
         matches!(self, Loss::IllegalMove(_) | Loss::LateSetup(_) | Loss::Komi | Loss::Result)
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn describe(self) -> String {
         match self {
             Loss::Variations => "variations left out",
             Loss::Annotations => "comments, markup or game information left out",
             Loss::OutsideText => "text outside the game left out",
             Loss::LineBreaks => "line breaks in text turned into spaces",
-            Loss::DamagedTextKept => "bytes that are not UTF-8 kept (see --replace-damaged)",
+            Loss::DamagedTextKept => "bytes that are not UTF-8 kept",
             Loss::DamagedTextReplaced => "damaged characters replaced",
-            Loss::GuessedCharset => "a guessed charset (see --encoding)",
+            Loss::GuessedCharset => "a guessed charset",
             Loss::SetupAsMoves => "setup stones written as moves",
             Loss::Rectangle => "a rectangular board, which only KataGo's GTP takes",
             Loss::LargeBoard => "a board over 19 lines, which standard builds of KataGo refuse",

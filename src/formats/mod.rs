@@ -1,35 +1,44 @@
 //! Other formats, in and out.
 //!
-//! A record in another format is turned into SGF text on the way in, so that everything above
-//! reads one kind of tree. Each node stays on the line that it came from.
+//! A record in another format becomes a [`GameTree`] on the way in, so that everything above reads
+//! one kind of tree. Each node remembers the line that it came from.
 
 mod gib;
+#[cfg(feature = "cli")]
 pub(crate) mod gtp;
-pub(crate) mod json;
+mod json;
 mod json_split;
+#[cfg(feature = "cli")]
+pub(crate) mod json_text;
+#[cfg(feature = "cli")]
 pub(crate) mod katago;
 mod loss;
+#[cfg(feature = "cli")]
 pub(crate) mod moves;
 mod ngf;
 mod ogs;
 pub(crate) mod reshape;
+#[cfg(feature = "cli")]
 mod script;
+#[cfg(feature = "cli")]
 pub(crate) mod sgf_text;
 mod ugf;
 
 use encoding_rs::{Encoding, UTF_8};
 pub(crate) use loss::{Loss, Losses};
 
+use crate::Error;
 use crate::board::{Point, Size};
 use crate::record::Rank;
 use crate::rules::setup::{Layout, handicap_points};
-use crate::sgf::draft::Draft;
+use crate::sgf::GameTree;
 use crate::sgf::split::Cut;
 use crate::sgf::stream::Cutter;
-use crate::sgf::{Evidence, MAX_NODES, Tree, decode_file, write};
+use crate::sgf::{MAX_NODES, Tree};
+use crate::text::{self, Evidence};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum InputFormat {
     #[default]
     Sgf,
     Gib,
@@ -39,28 +48,31 @@ pub(crate) enum Form {
     Json,
 }
 
-/// A game read from another format.
+/// How a game in another format was read.
+#[derive(Clone)]
 pub(crate) struct Import {
-    pub sgf: Vec<u8>,
     pub encoding: &'static Encoding,
     pub is_guess: bool,
     /// In the order of their lines.
     pub flaws: Vec<Flaw>,
 }
 
-pub(crate) enum ImportError {
-    TooLarge,
-    NoGame(String),
-}
+/// A reason alone says why there is no game.
+struct Refused(Error);
 
-impl<T: Into<String>> From<T> for ImportError {
-    fn from(reason: T) -> ImportError {
-        ImportError::NoGame(reason.into())
+impl<T: Into<String>> From<T> for Refused {
+    fn from(reason: T) -> Refused {
+        Refused(Error::NoGame(format!("no game: {}", reason.into())))
     }
 }
 
-type Read<T> = Result<T, ImportError>;
+fn too_large() -> Refused {
+    Refused(Error::refused(crate::sgf::Refusal::TooManyNodes))
+}
 
+type Read<T> = Result<T, Refused>;
+
+#[derive(Clone)]
 pub(crate) struct Flaw {
     pub line: u32,
     pub message: String,
@@ -82,12 +94,12 @@ impl Flaws {
     }
 }
 
-impl Form {
+impl InputFormat {
     /// The content decides. The name only breaks a tie, so that the error fits what was meant.
-    pub fn of(head: &[u8], extension: &str) -> Form {
-        let head = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
+    pub fn of(head: &[u8], extension: &str) -> InputFormat {
+        let head = text::without_bom(head).trim_ascii_start();
         if head.starts_with(b"(;") {
-            return Form::Sgf;
+            return InputFormat::Sgf;
         }
         let lines = || byte_lines(head).take(40).map(<[u8]>::trim_ascii);
         let named = |names: &[&str]| {
@@ -95,26 +107,26 @@ impl Form {
                 && memchr::memmem::find(head, b"(;").is_none()
         };
         match () {
-            () if json_split::starts(head) => Form::Json,
-            () if head.starts_with(b"\\HS") || head.starts_with(b"\\GS") => Form::Gib,
-            () if lines().any(|line| line.eq_ignore_ascii_case(b"[Header]")) => Form::Ugf,
-            () if lines().any(ngf::is_move) || ngf::has_header(head) => Form::Ngf,
-            () if head.iter().all(|&byte| byte == 0) => Form::Sgf,
-            () if named(&["gib"]) => Form::Gib,
-            () if named(&["ngf"]) => Form::Ngf,
-            () if named(&["ugf", "ugi"]) => Form::Ugf,
-            () if named(&["json", "jsonl", "ndjson"]) => Form::Json,
-            () => Form::Sgf,
+            () if json_split::starts(head) => InputFormat::Json,
+            () if head.starts_with(b"\\HS") || head.starts_with(b"\\GS") => InputFormat::Gib,
+            () if lines().any(|line| line.eq_ignore_ascii_case(b"[Header]")) => InputFormat::Ugf,
+            () if lines().any(ngf::is_move) || ngf::has_header(head) => InputFormat::Ngf,
+            () if head.iter().all(|&byte| byte == 0) => InputFormat::Sgf,
+            () if named(&["gib"]) => InputFormat::Gib,
+            () if named(&["ngf"]) => InputFormat::Ngf,
+            () if named(&["ugf", "ugi"]) => InputFormat::Ugf,
+            () if named(&["json", "jsonl", "ndjson"]) => InputFormat::Json,
+            () => InputFormat::Sgf,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Form::Sgf => "sgf",
-            Form::Gib => "gib",
-            Form::Ngf => "ngf",
-            Form::Ugf => "ugf",
-            Form::Json => "json",
+            InputFormat::Sgf => "sgf",
+            InputFormat::Gib => "gib",
+            InputFormat::Ngf => "ngf",
+            InputFormat::Ugf => "ugf",
+            InputFormat::Json => "json",
         }
     }
 
@@ -123,52 +135,53 @@ impl Form {
     pub fn is_bystander(self, head: &[u8]) -> bool {
         let has = |key: &[u8]| memchr::memmem::find(head, key).is_some();
         match self {
-            Form::Json => {
+            InputFormat::Json => {
                 !(has(b"\"sgfkit\"")
                     || has(b"\"initial_player\"")
                     || has(b"\"black_player_id\"")
                     || has(b"\"original_sgf\""))
             }
-            _ => head.starts_with(b"\x00\x05\x16\x07"),
+            _ => head.starts_with(crate::sgf::APPLE_DOUBLE),
         }
     }
 
     pub fn cutter(self) -> Cutter {
         match self {
-            Form::Sgf => Cutter::SGF,
-            Form::Json => json_split::CUTTER,
-            Form::Gib => Cutter {
+            InputFormat::Sgf => Cutter::SGF,
+            InputFormat::Json => json_split::CUTTER,
+            InputFormat::Gib => Cutter {
                 first_game: |text, complete| up_to_second(b"\\HS", text, complete),
                 ..Cutter::WHOLE_FILE
             },
-            Form::Ugf => Cutter {
+            InputFormat::Ugf => Cutter {
                 first_game: |text, complete| up_to_second(b"[Header]", text, complete),
                 ..Cutter::WHOLE_FILE
             },
-            Form::Ngf => Cutter::WHOLE_FILE,
+            InputFormat::Ngf => Cutter::WHOLE_FILE,
         }
     }
 
     /// `None` for SGF.
-    pub fn import(self, bytes: &[u8], given: Option<&'static Encoding>) -> Option<Read<Import>> {
-        type Reader = fn(&str, &mut Flaws) -> Read<Draft<'static>>;
+    pub fn import(
+        self,
+        bytes: &[u8],
+        given: Option<&'static Encoding>,
+    ) -> Option<Result<(GameTree, Import), Error>> {
+        type Reader = fn(&str, &mut Flaws) -> Read<GameTree>;
         let (read, given, hint): (Reader, _, _) = match self {
-            Form::Sgf => return None,
-            Form::Gib => (gib::read, given, gib::charset(bytes)),
-            Form::Ngf => (ngf::read, given, None),
-            Form::Ugf => (ugf::read, given, Some(ugf::charset(bytes))),
-            Form::Json => (json::read, None, Some(UTF_8)),
+            InputFormat::Sgf => return None,
+            InputFormat::Gib => (gib::read, given, gib::charset(bytes)),
+            InputFormat::Ngf => (ngf::read, given, None),
+            InputFormat::Ugf => (ugf::read, given, Some(ugf::charset(bytes))),
+            InputFormat::Json => (json::read, None, Some(UTF_8)),
         };
-        let (text, encoding, evidence) = decode_file(bytes, given, hint);
+        let (text, encoding, evidence) = text::decode(bytes, given, hint);
         let mut flaws = Flaws::default();
-        let import = read(&text, &mut flaws).map(|mut draft| {
-            let mut sgf = Vec::new();
-            draft.sort();
-            draft.write(write::Layout::Lines(&draft.lines), &mut sgf);
+        let import = read(&text, &mut flaws).map(|tree| {
             flaws.0.sort_by_key(|flaw| flaw.line);
-            Import { sgf, encoding, is_guess: evidence == Evidence::Guessed, flaws: flaws.0 }
+            (tree, Import { encoding, is_guess: evidence == Evidence::Guessed, flaws: flaws.0 })
         });
-        Some(import)
+        Some(import.map_err(|refused| refused.0))
     }
 }
 
@@ -188,10 +201,16 @@ fn byte_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// Trimmed lines with their numbers, or a refusal if there are more than a game can have.
 fn numbered_lines(text: &str) -> Read<impl Iterator<Item = (u32, &str)> + Clone> {
     if memchr::memchr_iter(b'\n', text.as_bytes()).count() > MAX_NODES {
-        return Err(ImportError::TooLarge);
+        return Err(too_large());
     }
     let separator = if text.contains('\n') { '\n' } else { '\r' };
     Ok((1..).zip(text.split(separator).take(MAX_NODES + 1).map(str::trim)))
+}
+
+fn new_game(size: Size) -> GameTree {
+    let mut tree = GameTree::new(size);
+    tree.set_line(Tree::ROOT, 1);
+    tree
 }
 
 fn square(side: Option<&str>) -> Result<Size, String> {
@@ -208,13 +227,13 @@ fn point_at(x: i64, y: i64) -> Option<Point> {
 }
 
 /// GIB and NGF store only the number of handicap stones.
-fn add_handicap(draft: &mut Draft<'_>, size: Size, stones: u32, line: u32, flaws: &mut Flaws) {
+fn add_handicap(tree: &mut GameTree, size: Size, stones: u32, line: u32, flaws: &mut Flaws) {
     if stones > 0 {
-        draft.add_text(Tree::ROOT, "HA", &stones.to_string());
+        tree.push_text(Tree::ROOT, "HA", &stones.to_string());
     }
     match handicap_points(size, stones, Layout::Gtp) {
         _ if stones < 2 => {}
-        Some(points) => draft.add_points(Tree::ROOT, "AB", points),
+        Some(points) => tree.push_points(Tree::ROOT, "AB", points),
         None => {
             flaws.add(line, format!("no points are known for {stones} handicap stones on {size}"))
         }
@@ -225,13 +244,13 @@ fn add_handicap(draft: &mut Draft<'_>, size: Size, stones: u32, line: u32, flaws
 const PLAYERS: [(&str, &str); 2] = [("PB", "BR"), ("PW", "WR")];
 
 fn add_player(
-    draft: &mut Draft<'static>,
+    tree: &mut GameTree,
     properties: (&'static str, &'static str),
     name: &str,
     rank: &str,
 ) {
-    draft.add_text(Tree::ROOT, properties.0, name);
-    draft.add_text(
+    tree.push_text(Tree::ROOT, properties.0, name);
+    tree.push_text(
         Tree::ROOT,
         properties.1,
         &Rank::read_bare(rank).map_or(rank.to_owned(), |rank| rank.to_string()),

@@ -7,13 +7,27 @@ use crate::board::{Color, Point};
 use crate::record::{Action, Record};
 use crate::replay::{self, Observer, Step};
 use crate::rules::{Referee, Rules, Ruling};
-use crate::sgf::NodeId;
+use crate::sgf::NodeIndex;
+
+#[derive(Clone, Copy)]
+pub(crate) enum RowKind {
+    Play,
+    Pass,
+    Setup,
+    Remove,
+    Unreadable,
+}
+
+impl RowKind {
+    pub fn key(self) -> &'static str {
+        ["play", "pass", "setup", "remove", "unreadable"][self as usize]
+    }
+}
 
 pub(crate) struct Row<'a> {
     /// For setup, the number of the move before it.
     pub number: u32,
-    /// `play`, `pass`, `setup`, `remove` or `unreadable`.
-    pub action: &'static str,
+    pub kind: RowKind,
     pub color: Option<Color>,
     pub point: Option<Point>,
     pub captured: &'a [Point],
@@ -28,23 +42,23 @@ struct Lister<'l, F> {
 
 impl<F: FnMut(&Row<'_>)> Lister<'_, F> {
     fn setup(&mut self, number: u32, point: Point, color: Option<Color>) {
-        let action = if color.is_some() { "setup" } else { "remove" };
-        (self.each)(&Row { number, action, color, point: Some(point), captured: &[], legal: true });
+        let kind = if color.is_some() { RowKind::Setup } else { RowKind::Remove };
+        (self.each)(&Row { number, kind, color, point: Some(point), captured: &[], legal: true });
     }
 }
 
 impl<F: FnMut(&Row<'_>)> Observer for Lister<'_, F> {
-    fn after_setup(&mut self, node: NodeId, referee: &Referee) {
+    fn after_setup(&mut self, node: NodeIndex, referee: &Referee) {
         self.record
             .setup_in(node)
             .for_each(|(point, color)| self.setup(referee.moves(), point, color));
     }
 
     fn after_move(&mut self, step: &Step, referee: &Referee) -> ControlFlow<()> {
-        let (action, point) = match step.action {
-            Action::Play(point) if self.record.size.contains(point) => ("play", Some(point)),
-            Action::Pass => ("pass", None),
-            Action::Play(_) | Action::Unreadable => ("unreadable", None),
+        let (kind, point) = match step.action {
+            Action::Play(point) if self.record.size.contains(point) => (RowKind::Play, Some(point)),
+            Action::Pass => (RowKind::Pass, None),
+            Action::Play(_) | Action::Unreadable => (RowKind::Unreadable, None),
         };
         self.captured.clear();
         self.captured.extend(referee.last_captures());
@@ -52,7 +66,7 @@ impl<F: FnMut(&Row<'_>)> Observer for Lister<'_, F> {
         let legal = !matches!(step.ruling, Ruling::Illegal(_));
         (self.each)(&Row {
             number: referee.moves(),
-            action,
+            kind,
             color: Some(step.color),
             point,
             captured: &self.captured,

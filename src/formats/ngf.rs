@@ -1,11 +1,13 @@
 //! NGF, of WBaduk and Cyberoro.
 
-use super::{Flaws, PLAYERS, Read, add_handicap, add_player, numbered_lines, point_at, square};
+use super::{
+    Flaws, PLAYERS, Read, add_handicap, add_player, new_game, numbered_lines, point_at, square,
+};
 use crate::board::Color;
 use crate::record::{DateReading, Outcome, Rank};
 use crate::rules::Points;
+use crate::sgf::GameTree;
 use crate::sgf::Tree;
-use crate::sgf::draft::Draft;
 
 const HEADER_LINES: usize = 12;
 
@@ -83,7 +85,7 @@ impl<'a> Header<'a> {
     }
 }
 
-pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<GameTree> {
     let lines = numbered_lines(text)?;
     let head: Vec<&str> = lines
         .clone()
@@ -94,12 +96,12 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     let header = Header::of(&head, text)
         .ok_or("an NGF record starts with twelve lines of header, and this has fewer")?;
     let size = square(Some(header.size))?;
-    let mut draft = Draft::new(size);
+    let mut tree = new_game(size);
     for (properties, line) in PLAYERS.into_iter().zip(header.players) {
         let parts =
             line.rsplit_once(char::is_whitespace).filter(|(_, rank)| Rank::read(rank).is_some());
         let (name, rank) = parts.unwrap_or((line, ""));
-        add_player(&mut draft, properties, name, rank);
+        add_player(&mut tree, properties, name, rank);
     }
     let handicap = header
         .handicap
@@ -122,14 +124,14 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
         ),
         ("GC", Outcome::read(result).is_none().then(|| result.to_owned())),
     ] {
-        draft.add_text(Tree::ROOT, name, &value.unwrap_or_default());
+        tree.push_text(Tree::ROOT, name, &value.unwrap_or_default());
     }
-    add_handicap(&mut draft, size, handicap, 6, flaws);
+    add_handicap(&mut tree, size, handicap, 6, flaws);
     let mut last_line = 1;
     let is_meant_as_move =
         |line: &str| line.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("PM"));
     for (number, line) in lines.skip(head.len()).filter(|line| is_meant_as_move(line.1)) {
-        if line.starts_with("PMAB") && draft.last_node() > 1 && draft.last_node() < 26 * 26 {
+        if line.starts_with("PMAB") && tree.last_node() > 1 && tree.last_node() < 26 * 26 {
             flaws.add(
                 number,
                 "a second game starts here, and is not read; NGF takes one game a file",
@@ -147,7 +149,7 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
             _ => None,
         };
         match read {
-            Some((color, point)) => drop(draft.add_move(draft.last_node(), number, color, point)),
+            Some((color, point)) => drop(tree.push_move(tree.last_node(), number, color, point)),
             None => flaws.unreadable(number, line),
         }
     }
@@ -156,12 +158,12 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
         .moves
         .parse::<u32>()
         .ok()
-        .filter(|&stated| stated.saturating_sub(draft.last_node()) > 3)
+        .filter(|&stated| stated.saturating_sub(tree.last_node()) > 3)
     {
         flaws.add(
             last_line,
-            format!("the header promises {stated} moves, but the record has {}", draft.last_node()),
+            format!("the header promises {stated} moves, but the record has {}", tree.last_node()),
         );
     }
-    Ok(draft)
+    Ok(tree)
 }

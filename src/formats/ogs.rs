@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use super::{Flaws, PLAYERS, add_player, point_at};
+use super::{Flaws, PLAYERS, add_player, new_game, point_at};
 use crate::board::{Color, Point, Size};
 use crate::count::Survey;
 use crate::record::{Date, Outcome, Rank, Record, WonBy, custom_rules_value};
 use crate::replay;
 use crate::rules::setup::{Layout, handicap_points};
-use crate::rules::{self, Compensation, JAPANESE, Points, Referee};
-use crate::sgf::draft::Draft;
-use crate::sgf::{NodeId, Outline, Tree};
+use crate::rules::{self, ANY_RULES, Compensation, Points, Referee};
+use crate::sgf::GameTree;
+use crate::sgf::{NodeId, NodeIndex, Outline, Tree};
 
 fn points(joined: &Value) -> impl Iterator<Item = Point> {
     joined.as_str().unwrap_or_default().as_bytes().chunks(2).filter_map(Point::from_letters)
@@ -22,7 +22,7 @@ fn rank(player: &Value) -> Option<Rank> {
         _ if player["professional"] == true || player["pro"] == true => {
             Rank::Professional((level - 36.0).clamp(1.0, 9.0) as u8)
         }
-        ..30.0 => Rank::kyu((30.0 - level).ceil() as u8),
+        ..30.0 => Rank::Kyu((30.0 - level).ceil() as u8),
         _ => Rank::Dan((level - 29.0) as u8),
     })
 }
@@ -85,11 +85,11 @@ fn own_compensation(game: &Value) -> Option<String> {
         .filter(|_| own.compensation_for(stones) != usual.compensation_for(stones))
 }
 
-fn describe(game: &Value, draft: &mut Draft<'static>) {
+fn describe(game: &Value, built: &mut GameTree) {
     for (properties, side) in PLAYERS.into_iter().zip(["black", "white"]) {
         let player = &game["players"][side];
         let rank = rank(player).map(|rank| rank.to_string()).unwrap_or_default();
-        add_player(draft, properties, player["username"].as_str().unwrap_or_default(), &rank);
+        add_player(built, properties, player["username"].as_str().unwrap_or_default(), &rank);
     }
     let (main_time, overtime) = clock(&game["time_control"]);
     for (name, value) in [
@@ -112,7 +112,7 @@ fn describe(game: &Value, draft: &mut Draft<'static>) {
         ("OT", overtime),
         ("XR", own_compensation(game)),
     ] {
-        draft.add_text(Tree::ROOT, name, &value.unwrap_or_default());
+        built.push_text(Tree::ROOT, name, &value.unwrap_or_default());
     }
 }
 
@@ -137,14 +137,14 @@ fn read_entry(entry: &Value) -> Option<Entry> {
 
 /// A game so far.
 struct Start {
-    draft: Draft<'static>,
+    built: GameTree,
     /// The last node of the main line.
-    tip: NodeId,
+    tip: NodeIndex,
     turn: Color,
 }
 
 /// An uploaded game: the server keeps its text, and only what was played after it.
-fn uploaded(text: &str, described: Draft<'static>, flaws: &mut Flaws) -> Result<Start, String> {
+fn uploaded(text: &str, described: GameTree, flaws: &mut Flaws) -> Result<Start, String> {
     let mut outline = Outline::default();
     let tree = outline.parse(text.as_bytes(), Some(encoding_rs::UTF_8));
     let tree = tree.map_err(|refusal| format!("`original_sgf` cannot be read: {refusal}"))?;
@@ -152,21 +152,22 @@ fn uploaded(text: &str, described: Draft<'static>, flaws: &mut Flaws) -> Result<
     if let Some(fault) = tree.faults().iter().find(|fault| fault.kind.is_damage()) {
         flaws.add(1, format!("in `original_sgf`, {}", fault.kind.describe()));
     }
-    let mut draft = Draft::of(tree).into_owned();
-    draft.declare();
-    draft.lines = vec![1; draft.parents.len()];
-    for item in described.items {
-        if !draft.items.iter().any(|own| own.name == item.name) {
-            draft.items.push(item);
+    let mut built = GameTree::standard(tree, tree.all_nodes());
+    built.declare();
+    tree.all_nodes().for_each(|node| built.set_line(node, 1));
+    for property in described.raw_properties(described.root()) {
+        let own = built.view().first_in(tree.all_nodes(), property.id());
+        if own.is_none() {
+            built.push(Tree::ROOT, &property.name(), property.raw_values());
         }
     }
-    Ok(Start { draft, tip: tree.main_line().end - 1, turn: record.player_after(tree.main_line()) })
+    Ok(Start { built, tip: tree.main_line().end - 1, turn: record.player_after(tree.main_line()) })
 }
 
 fn set_up(
     game: &Value,
     size: Size,
-    mut draft: Draft<'static>,
+    mut built: GameTree,
     entries: &mut Vec<Entry>,
 ) -> Result<Start, String> {
     let stones = game["handicap"].as_u64().filter(|&stones| stones > 1).unwrap_or(0) as usize;
@@ -194,26 +195,23 @@ fn set_up(
             .ok_or_else(|| format!("no points are known for {stones} handicap stones on {size}"))?;
         turn = Color::White;
     }
-    draft.add_points(Tree::ROOT, "AB", black);
-    draft.add_points(Tree::ROOT, "AW", points(&game["initial_state"]["white"]));
+    built.push_points(Tree::ROOT, "AB", black);
+    built.push_points(Tree::ROOT, "AW", points(&game["initial_state"]["white"]));
     if turn == Color::White && entries.is_empty() {
-        draft.add_text(Tree::ROOT, "PL", "W");
+        built.push_text(Tree::ROOT, "PL", "W");
     }
-    Ok(Start { draft, tip: Tree::ROOT, turn })
+    Ok(Start { built, tip: Tree::ROOT, turn })
 }
 
 /// The players agreed on the dead stones, and SGF keeps those as territory. An empty point that
 /// they removed is neutral.
-fn mark_territory(game: &Value, draft: &mut Draft<'static>, last: NodeId) -> Option<()> {
+fn mark_territory(game: &Value, built: &mut GameTree, last: NodeIndex) -> Option<()> {
     let removed: Vec<Point> = points(&game["removed"]).collect();
     let was_counted = game["removed"].is_string()
         && outcome(game).is_some_and(|result| result.margin().is_some());
-    let (mut whole, mut outline, mut referee) =
-        (draft.clone(), Outline::default(), Referee::default());
-    (was_counted || !removed.is_empty()).then(|| whole.sort())?;
-    let text = whole.to_sgf();
-    let record = Record::read(outline.parse(&text, None).ok()?).ok()?;
-    replay::play_main_line(&record, &JAPANESE, &mut referee);
+    let record = Record::read(built.view()).ok().filter(|_| was_counted || !removed.is_empty())?;
+    let mut referee = Referee::default();
+    replay::play_main_line(&record, ANY_RULES, &mut referee);
     let (position, size) = (referee.board().position(), record.size);
     let is_dead = |point: &Point| position[*point].is_some() && removed.contains(point);
     let survey = Survey::of(&position, &size.points().filter(is_dead).collect::<Vec<_>>(), &[]);
@@ -222,24 +220,24 @@ fn mark_territory(game: &Value, draft: &mut Draft<'static>, last: NodeId) -> Opt
         None => survey.map[point].owner().filter(|_| !removed.contains(&point)),
     };
     for (name, color) in [("TB", Color::Black), ("TW", Color::White)] {
-        draft.items.retain(|item| item.node != last || item.name != name);
-        draft.add_points(last, name, size.points().filter(|&point| owner(point) == Some(color)));
+        built.remove(NodeId(last), name);
+        built.push_points(last, name, size.points().filter(|&point| owner(point) == Some(color)));
     }
     Some(())
 }
 
-pub(super) fn read(game: &Value, flaws: &mut Flaws) -> Result<Draft<'static>, String> {
+pub(super) fn read(game: &Value, flaws: &mut Flaws) -> Result<GameTree, String> {
     let side = |key| game[key].as_u64().and_then(|side| u32::try_from(side).ok());
     let size =
         side("width").zip(side("height")).and_then(|(width, height)| Size::new(width, height));
     let size = size.ok_or("`width` and `height` are not a board size")?;
-    let mut described = Draft::new(size);
+    let mut described = new_game(size);
     describe(game, &mut described);
     let entries = game["moves"].as_array().into_iter().flatten().map(|entry| {
         read_entry(entry).ok_or_else(|| format!("{:.40} is not a move", entry.to_string()))
     });
     let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
-    let Start { mut draft, mut tip, mut turn } = match game["original_sgf"].as_str() {
+    let Start { mut built, mut tip, mut turn } = match game["original_sgf"].as_str() {
         Some(text) if !text.trim().is_empty() => uploaded(text, described, flaws)?,
         _ => set_up(game, size, described, &mut entries)?,
     };
@@ -247,16 +245,16 @@ pub(super) fn read(game: &Value, flaws: &mut Flaws) -> Result<Draft<'static>, St
         match entry {
             Entry::Move(point, color) => {
                 let color = color.unwrap_or(turn);
-                (tip, turn) = (draft.add_move(tip, 1, color, point), color.opponent());
+                (tip, turn) = (built.push_move(tip, 1, color, point), color.opponent());
             }
             Entry::Edit(point, color) => {
-                tip = draft.add_node(tip, 1);
+                tip = built.push_node(tip, 1);
                 let name =
                     color.map_or("AE", |color| if color == Color::Black { "AB" } else { "AW" });
-                draft.add_points(tip, name, [point]);
+                built.push_points(tip, name, [point]);
             }
         }
     }
-    mark_territory(game, &mut draft, tip);
-    Ok(draft)
+    mark_territory(game, &mut built, tip);
+    Ok(built)
 }

@@ -1,15 +1,12 @@
 //! Changes to a record's shape, properties and orientation that keep its reading.
 
-use std::borrow::Cow;
-
 use super::{Loss, Losses};
 use crate::board::{Color, Point, Symmetry};
 use crate::record::{Basis, Dialect, Komi, Outcome, Preferences, Record};
 use crate::rules::Points;
-use crate::sgf::draft::{Draft, Item};
-use crate::sgf::spec::{self, Form};
+use crate::sgf::spec::{self, ValueType};
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{Id, NodeId, Outline, Tree, escape, write};
+use crate::sgf::{GameTree, Id, NodeIndex, Property, Rewritten, Tree, escape, write};
 
 #[derive(Clone, Default)]
 pub(crate) struct Edits {
@@ -20,9 +17,9 @@ pub(crate) struct Edits {
 }
 
 /// The nodes among `nodes` that come before move `last + 1` of their line.
-pub(crate) fn up_to_move(record: &Record<'_>, nodes: Vec<NodeId>, last: u32) -> Vec<NodeId> {
-    let mut path: Vec<(NodeId, u32)> = Vec::new();
-    let is_early = |&node: &NodeId| {
+pub(crate) fn up_to_move(record: &Record<'_>, nodes: Vec<NodeIndex>, last: u32) -> Vec<NodeIndex> {
+    let mut path: Vec<(NodeIndex, u32)> = Vec::new();
+    let is_early = |&node: &NodeIndex| {
         while path.pop_if(|above| Some(above.0) != record.tree.parent(node)).is_some() {}
         let moves = path.last().map_or(0, |above| above.1) + record.moves_in(node).count() as u32;
         path.push((node, moves));
@@ -32,22 +29,40 @@ pub(crate) fn up_to_move(record: &Record<'_>, nodes: Vec<NodeId>, last: u32) -> 
 }
 
 /// Writes down the handicap stones that only the rest of the record implies.
-pub(crate) fn write_implied_stones(record: &Record<'_>, draft: &mut Draft<'_>) {
-    if !record.implied_stones.is_empty() {
-        draft.add_points(Tree::ROOT, "AB", record.implied_stones.iter().copied());
-        draft.sort();
+pub(crate) fn write_implied_stones(record: &Record<'_>, tree: &mut GameTree) {
+    tree.push_points(Tree::ROOT, "AB", record.implied_stones.iter().copied());
+}
+
+/// For a tree that is cut before its first move, which alone told whose turn it is.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) fn write_first_player(record: &Record<'_>, tree: &mut GameTree) {
+    if record.opening().1 == Some(Color::White) && !tree.view().has(Id::PL) {
+        tree.push_text(Tree::ROOT, "PL", "W");
     }
 }
 
-/// For a draft that is cut before its first move, which alone told whose turn it is.
-pub(crate) fn write_first_player(record: &Record<'_>, draft: &mut Draft<'_>) {
-    if record.opening().1 == Some(Color::White) && draft.items.iter().all(|item| item.name != "PL")
-    {
-        draft.set("PL", b"W".to_vec(), 1);
-    }
+/// The property with each value for which `change` has an answer, if there is any.
+pub(super) fn with_values(
+    property: &Property<'_>,
+    mut change: impl FnMut(&[u8]) -> Option<Vec<u8>>,
+) -> Option<Rewritten> {
+    let changed: Vec<_> = property.raw_values().map(|raw| (change(raw), raw)).collect();
+    changed.iter().any(|value| value.0.is_some()).then(|| {
+        let values = changed.into_iter().map(|(new, old)| new.unwrap_or_else(|| old.to_vec()));
+        (property.name().into_owned(), values.collect())
+    })
+}
+
+fn renamed(property: &Property<'_>, name: String) -> Rewritten {
+    (name, property.raw_values().map(Vec::from).collect())
+}
+
+fn set_in_main_line(tree: &mut GameTree, name: &str, value: Vec<u8>) {
+    tree.set_once(name, value, &tree.main_line().collect::<Vec<_>>());
 }
 
 impl Edits {
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn are_none(&self) -> bool {
         self.strip.is_empty()
             && self.set.is_empty()
@@ -62,31 +77,34 @@ impl Edits {
             .any(|touched| touched == name)
     }
 
-    /// `draft` holds `record`, or a part of it.
-    pub fn apply(&self, record: &Record<'_>, draft: &mut Draft<'_>, losses: &mut Losses) {
-        for item in draft.items.iter_mut().take_while(|item| item.node == Tree::ROOT) {
-            let standard = record.dialect.renamed().iter().find(|pair| pair.1 == item.id());
-            if let Some((id, _)) = standard
-                .filter(|(id, _)| record.tree.first_in(record.tree.main_line(), *id).is_none())
-            {
-                item.name = id.to_string().into();
-            }
-        }
+    /// `tree` holds `record`, or a part of it.
+    pub fn apply(&self, record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
+        tree.rewrite(Tree::ROOT, |property| {
+            let (standard, _) =
+                record.dialect.renamed().iter().find(|pair| pair.1 == property.id())?;
+            let is_free = record.tree.first_in(record.tree.main_line(), *standard).is_none();
+            is_free.then(|| renamed(property, standard.to_string()))
+        });
         let (mut komi, mut outcome) = (record.komi(), record.outcome());
         if self.symmetry != Symmetry::default() {
-            self.turn(record, draft, losses);
+            self.turn(record, tree, losses);
         }
         if self.swap_colors {
-            swap_colors(record, draft, losses);
+            swap_colors(record, tree, losses);
             komi = Komi {
                 recorded: komi.recorded.or(komi.implied).map(|komi| -komi),
                 ..Komi::default()
             };
             outcome = outcome.map(swapped);
         }
-        draft.items.retain(|item| !self.strip.iter().any(|name| *name == item.name));
+        tree.rewrite_all(
+            |color, point| (color, point),
+            |property| {
+                self.strip.iter().any(|name| *name == property.name()).then(Rewritten::default)
+            },
+        );
         for (name, text) in &self.set {
-            draft.set(name, escape(text), NodeId::MAX);
+            tree.set_once(name, escape(text), &tree.nodes().collect::<Vec<_>>());
         }
         let given = |wanted: &str| {
             self.set.iter().rfind(|(name, _)| name == wanted).map(|(_, text)| text.as_str())
@@ -97,49 +115,49 @@ impl Edits {
             komi.recorded
         };
         let is_fox = record.dialect == Dialect::Fox && !self.touches("XD");
-        keep_reading(draft, is_fox, komi, outcome.filter(|_| !self.touches("RE")));
+        keep_reading(tree, is_fox, komi, outcome.filter(|_| !self.touches("RE")));
     }
 
-    fn turn(&self, record: &Record<'_>, draft: &mut Draft<'_>, losses: &mut Losses) {
+    fn turn(&self, record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
         let size = record.size;
         let turned = |point: Point| size.contains(point).then(|| self.symmetry.apply(size, point));
         let one = |raw: &[u8]| Some(turned(value::point(raw)?)?.letters().to_vec());
         let pair = |(a, b): (Point, Point)| [&a.letters()[..], b":", &b.letters()].concat();
         let both = |raw: &[u8]| value::point_pair(raw).and_then(|(a, b)| turned(a).zip(turned(b)));
-        for item in &mut draft.items {
-            let raw = &*item.value;
-            let form = match item.id() {
+        let mut turn_value = |id: Id, raw: &[u8]| {
+            let form = match id {
                 // Dropped from the standard, and so not checked, but they name points all the same.
-                Id::RG | Id::SC | Id::SE | Id::EX => Some(Form::Points),
-                id => spec::of(id).map(|spec| spec.form),
+                Id::RG | Id::SC | Id::SE | Id::EX => Some(ValueType::Points),
+                id => spec::of(id).map(|spec| spec.value_type),
             };
-            let new = match form {
-                Some(Form::Move) => one(raw)
+            match form {
+                Some(ValueType::Move) => one(raw)
                     .or_else(|| one(&size.point(str::from_utf8(raw).ok()?.trim())?.letters())),
-                Some(Form::Points | Form::PointsOrNone) => one(raw).or_else(|| {
+                Some(ValueType::Points | ValueType::PointsOrNone) => one(raw).or_else(|| {
                     let corners = both(raw).map(|(a, b)| Rectangle::spanning(a, b))?;
                     Some(pair((corners.top_left, corners.bottom_right)))
                 }),
-                Some(Form::Lines) => both(raw).map(pair),
-                Some(Form::Labels) => raw
+                Some(ValueType::Lines) => both(raw).map(pair),
+                Some(ValueType::Labels) => raw
                     .iter()
                     .position(|&byte| byte == b':')
                     .and_then(|colon| Some([&one(&raw[..colon])?, &raw[colon..]].concat())),
-                Some(Form::Size) if self.symmetry.transpose => {
+                Some(ValueType::Size) if self.symmetry.transpose => {
                     Some(write::size_value(self.symmetry.size_after(size)).into_bytes())
                 }
-                None | Some(Form::Opaque) => {
+                None | Some(ValueType::Opaque) => {
                     losses.extend(
                         (raw.len() == 2 && one(raw).is_some()).then_some(Loss::PrivatePoints),
                     );
                     None
                 }
                 Some(_) => None,
-            };
-            if let Some(new) = new {
-                item.value = new.into();
             }
-        }
+        };
+        tree.rewrite_all(
+            |color, point| (color, turned(point).unwrap_or(point)),
+            |property| with_values(property, |raw| turn_value(property.id(), raw)),
+        );
     }
 }
 
@@ -151,7 +169,7 @@ fn swapped(outcome: Outcome) -> Outcome {
     }
 }
 
-fn swap_colors(record: &Record<'_>, draft: &mut Draft<'_>, losses: &mut Losses) {
+fn swap_colors(record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
     const PAIRS: [[&str; 2]; 11] = [
         ["B", "W"],
         ["AB", "AW"],
@@ -166,31 +184,33 @@ fn swap_colors(record: &Record<'_>, draft: &mut Draft<'_>, losses: &mut Losses) 
         ["BC", "WC"],
     ];
     let komi = record.komi();
-    for item in &mut draft.items {
-        if let Some(pair) = PAIRS.iter().find(|pair| pair.contains(&&*item.name)) {
-            item.name = pair[usize::from(pair[0] == item.name)].into();
-        }
-        if let Some(new) = swapped_value(item, losses) {
-            item.value = Cow::Owned(new.into_bytes());
-        }
-    }
     // With `HA` the stones would be taken for Black's.
     losses.extend((record.handicap > 0).then_some(Loss::Handicap));
-    draft.items.retain(|item| item.name != "HA");
+    let swap = |property: &Property<'_>| {
+        let name = property.name();
+        match PAIRS.iter().find(|pair| pair.contains(&&*name)) {
+            Some(pair) => Some(renamed(property, pair[usize::from(pair[0] == name)].to_owned())),
+            None if property.id() == Id::HA => Some(Rewritten::default()),
+            None => {
+                with_values(property, |raw| Some(swapped_value(property.id(), raw, losses)?.into()))
+            }
+        }
+    };
+    tree.rewrite_all(|color, point| (color.opponent(), point), swap);
     if let Some(komi) = komi.recorded.or(komi.implied) {
-        draft.set("KM", (-komi).to_string().into_bytes(), record.tree.main_line().end);
+        set_in_main_line(tree, "KM", (-komi).to_string().into_bytes());
     }
     // Rules that are told by the komi cannot be told by its negative.
     let defaults = Preferences::default();
     let terms = defaults.terms(record);
     if terms.rules_basis == Basis::Assumed && *terms.rules != crate::rules::JAPANESE {
-        draft.set("RU", escape(terms.rules.sgf_name()), 1);
+        tree.set_once("RU", escape(terms.rules.sgf_name()), &[tree.root()]);
     }
 }
 
-fn swapped_value(item: &Item<'_>, losses: &mut Losses) -> Option<String> {
-    let text = || str::from_utf8(&item.value).unwrap_or_default().trim();
-    match item.id() {
+fn swapped_value(id: Id, raw: &[u8], losses: &mut Losses) -> Option<String> {
+    let text = || str::from_utf8(raw).unwrap_or_default().trim();
+    match id {
         Id::PL => Some(if text().starts_with(['B', 'b', '1']) { "W" } else { "B" }.to_owned()),
         Id::V | Id::KM => Some(
             text()
@@ -203,7 +223,7 @@ fn swapped_value(item: &Item<'_>, losses: &mut Losses) -> Option<String> {
             (Some(("W", how)), _) => Some(format!("B+{how}")),
             (_, Some(outcome)) => outcome.winner().map(|_| swapped(outcome).to_string()),
             (_, None) => {
-                losses.extend((!item.value.is_empty()).then_some(Loss::Result));
+                losses.extend((!raw.is_empty()).then_some(Loss::Result));
                 None
             }
         },
@@ -211,26 +231,14 @@ fn swapped_value(item: &Item<'_>, losses: &mut Losses) -> Option<String> {
     }
 }
 
-/// How one value is read can depend on others, so the edited draft is read again, and whatever
+/// How one value is read can depend on others, so the edited tree is read again, and whatever
 /// has drifted is spelt out.
-fn keep_reading(
-    draft: &mut Draft<'_>,
-    is_fox: bool,
-    komi: Option<Points>,
-    outcome: Option<Outcome>,
-) {
-    let mut outline = Outline::default();
-    let mut read = |draft: &Draft<'_>| {
-        let text = draft.to_sgf();
-        let record = Record::read(outline.parse(&text, None).ok()?).ok()?;
-        Some((
-            record.dialect,
-            record.komi().recorded,
-            record.outcome(),
-            record.tree.main_line().end,
-        ))
+fn keep_reading(tree: &mut GameTree, is_fox: bool, komi: Option<Points>, outcome: Option<Outcome>) {
+    let read = |tree: &GameTree| {
+        let record = Record::read(tree.view()).ok()?;
+        Some((record.dialect, record.komi().recorded, record.outcome()))
     };
-    let Some(mut now) = read(draft) else { return };
+    let Some(mut now) = read(tree) else { return };
     for step in 0..4 {
         let (name, value) = match (step, komi, outcome) {
             (0, ..) if is_fox && now.0 != Dialect::Fox => ("XD", "fox".to_owned()),
@@ -242,7 +250,7 @@ fn keep_reading(
             }
             _ => continue,
         };
-        draft.set(name, value.into_bytes(), now.3);
-        now = read(draft).unwrap_or(now);
+        set_in_main_line(tree, name, value.into_bytes());
+        now = read(tree).unwrap_or(now);
     }
 }

@@ -7,7 +7,7 @@ use crate::board::{Color, Point};
 use crate::record::Record;
 use crate::replay::{self, Observer, Step};
 use crate::rules::{Referee, Rules, Ruling, Violation};
-use crate::sgf::{Id, NodeId};
+use crate::sgf::{Id, NodeIndex};
 
 #[derive(Default)]
 pub(super) struct Script {
@@ -18,7 +18,7 @@ pub(super) struct Script {
 }
 
 impl Observer for Script {
-    fn after_setup(&mut self, _node: NodeId, referee: &Referee) {
+    fn after_setup(&mut self, _node: NodeIndex, referee: &Referee) {
         if referee.moves() > 0 {
             self.cut.get_or_insert(Loss::LateSetup(referee.moves()));
         }

@@ -1,34 +1,33 @@
-//! A draft as FF[4] in UTF-8.
+//! A standard tree as FF[4] in UTF-8.
 
 use super::{Loss, Losses};
-use crate::sgf::draft::Draft;
-use crate::sgf::write::Layout;
-use crate::sgf::{escape, unescaped_text};
+use crate::sgf::write::{self, Layout};
+use crate::sgf::{GameTree, escape, unescaped_text};
 
-pub(crate) fn replace_damaged(draft: &mut Draft<'_>, losses: &mut Losses) {
-    for item in draft.items.iter_mut().filter(|item| str::from_utf8(&item.value).is_err()) {
-        item.value = escape(&unescaped_text(&item.value)).into();
-        losses.insert(Loss::DamagedTextReplaced);
-    }
+/// Changes each value for which `change` has an answer.
+fn change_values(tree: &mut GameTree, mut change: impl FnMut(&[u8]) -> Option<Vec<u8>>) {
+    tree.rewrite_all(
+        |color, point| (color, point),
+        |property| super::reshape::with_values(property, &mut change),
+    );
 }
 
-pub(crate) fn write(
-    mut draft: Draft<'_>,
-    on_one_line: bool,
-    losses: &mut Losses,
-    out: &mut Vec<u8>,
-) {
-    for item in draft
-        .items
-        .iter_mut()
-        .filter(|item| item.value.iter().any(|byte| !(b' '..=b'~').contains(byte)))
-    {
-        losses.extend(str::from_utf8(&item.value).is_err().then_some(Loss::DamagedTextKept));
-        if on_one_line && item.value.iter().any(|byte| b"\r\n".contains(byte)) {
-            item.value = joined(&item.value, losses).into();
-        }
+pub(crate) fn replace_damaged(tree: &mut GameTree, losses: &mut Losses) {
+    change_values(tree, |raw| {
+        str::from_utf8(raw).err()?;
+        losses.insert(Loss::DamagedTextReplaced);
+        Some(escape(&unescaped_text(raw)))
+    });
+}
+
+pub(crate) fn write(mut tree: GameTree, layout: Layout, losses: &mut Losses, out: &mut Vec<u8>) {
+    if layout == Layout::OneLine {
+        change_values(&mut tree, |raw| {
+            memchr::memchr2(b'\r', b'\n', raw).map(|_| joined(raw, losses))
+        });
     }
-    draft.write(if on_one_line { Layout::OneLine } else { Layout::Wrapped }, out);
+    losses.extend(tree.view().undecodable_values().next().map(|_| Loss::DamagedTextKept));
+    write::tree(tree.view(), layout, out);
 }
 
 /// SGF has no way to spell a line break but with one.

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use encoding_rs::{Encoding, SHIFT_JIS};
 
-use super::{Flaws, PLAYERS, Read, add_player, numbered_lines, point_at, square};
+use super::{Flaws, PLAYERS, Read, add_player, new_game, numbered_lines, point_at, square};
 use crate::board::{ByColor, Color, Point, Size};
 use crate::record::{DateReading, Outcome, WonBy};
 use crate::rules::{self, Points};
-use crate::sgf::draft::Draft;
-use crate::sgf::{NodeId, Tree, encoding_named, escape};
+use crate::sgf::GameTree;
+use crate::sgf::{NodeIndex, Tree, escape};
+use crate::text::charset_named;
 
 const SECTIONS: [&str; 8] = [
     "[Header]",
@@ -24,7 +25,7 @@ const SECTIONS: [&str; 8] = [
 
 pub(super) fn charset(bytes: &[u8]) -> &'static Encoding {
     let named = super::byte_lines(bytes).take(40).find_map(|line| line.strip_prefix(b"Lang="));
-    named.and_then(|name| encoding_named(name.trim_ascii())).unwrap_or(SHIFT_JIS)
+    named.and_then(|name| charset_named(name.trim_ascii())).unwrap_or(SHIFT_JIS)
 }
 
 type Lines<'a> = [(u32, &'a str)];
@@ -72,12 +73,12 @@ impl<'a> Header<'a> {
         ))
     }
 
-    fn describe(&self, draft: &mut Draft<'static>) {
+    fn describe(&self, tree: &mut GameTree) {
         for (properties, keys) in
             PLAYERS.into_iter().zip([["PlayerB", "BMemb1"], ["PlayerW", "WMemb1"]])
         {
             let key = keys[usize::from(self.field(keys[0], 0).is_empty())];
-            add_player(draft, properties, self.field(key, 0), self.field(key, 1));
+            add_player(tree, properties, self.field(key, 0), self.field(key, 1));
         }
         let text = |key| Some(self.value(key).trim_matches(',').to_owned());
         let rule = self.field("Rule", 0);
@@ -111,20 +112,20 @@ impl<'a> Header<'a> {
             ("CP", text("Copyright")),
             ("GC", text("Comment")),
         ] {
-            draft.add_text(Tree::ROOT, name, &value.unwrap_or_default());
+            tree.push_text(Tree::ROOT, name, &value.unwrap_or_default());
         }
     }
 }
 
 struct Reader<'f> {
-    draft: Draft<'static>,
+    tree: GameTree,
     size: Size,
     counts_from_bottom: bool,
     flaws: &'f mut Flaws,
-    comments: BTreeMap<NodeId, String>,
+    comments: BTreeMap<NodeIndex, String>,
 }
 
-pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
+pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<GameTree> {
     let lines: Vec<_> = numbered_lines(text)?.collect();
     let header = Header(section(&lines, "[Header]"));
     if header.0.is_empty() {
@@ -135,14 +136,9 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     }
     let size = square(Some(header.value("Size")))?;
     let counts_from_bottom = header.value("CoordinateType") == "IGS";
-    let mut reader = Reader {
-        draft: Draft::new(size),
-        size,
-        counts_from_bottom,
-        flaws,
-        comments: BTreeMap::new(),
-    };
-    header.describe(&mut reader.draft);
+    let mut reader =
+        Reader { tree: new_game(size), size, counts_from_bottom, flaws, comments: BTreeMap::new() };
+    header.describe(&mut reader.tree);
     if !lines.iter().any(|line| line.1.eq_ignore_ascii_case("[Data]")) {
         reader.flaws.add(lines.len() as u32, "the record has no `[Data]`; it may be cut short");
     }
@@ -153,16 +149,16 @@ pub(super) fn read(text: &str, flaws: &mut Flaws) -> Read<Draft<'static>> {
     {
         reader.flaws.add(last, "the record ends inside this line; it may be cut short");
     }
-    let played = reader.draft.last_node();
+    let played = reader.tree.last_node();
     let nodes = reader.review(section(&lines, "[ReviewNode]"));
     reader.comments(section(&lines, "[ReviewComment]"), ".Comment,", |id| nodes.get(&id).copied());
     reader.comments(section(&lines, "[Figure]"), ".Text,", |number| {
         (number <= played).then_some(number)
     });
     for (node, comment) in reader.comments {
-        reader.draft.add_text(node, "C", &comment);
+        reader.tree.push_text(node, "C", &comment);
     }
-    Ok(reader.draft)
+    Ok(reader.tree)
 }
 
 impl Reader<'_> {
@@ -192,20 +188,20 @@ impl Reader<'_> {
                 continue;
             };
             let point = self.point(i64::from(x - b'@'), i64::from(y - b'@'));
-            if fields.get(2) == Some(&"0") && self.draft.last_node() == Tree::ROOT {
+            if fields.get(2) == Some(&"0") && self.tree.last_node() == Tree::ROOT {
                 setup[color].extend(point);
             } else {
-                self.draft.add_move(self.draft.last_node(), number, color, point);
+                self.tree.push_move(self.tree.last_node(), number, color, point);
             }
             turn = color.opponent();
         }
-        self.draft.add_points(Tree::ROOT, "AB", setup[Color::Black].iter().copied());
-        self.draft.add_points(Tree::ROOT, "AW", setup[Color::White].iter().copied());
+        self.tree.push_points(Tree::ROOT, "AB", setup[Color::Black].iter().copied());
+        self.tree.push_points(Tree::ROOT, "AW", setup[Color::White].iter().copied());
     }
 
     /// Adds the variations, and returns the node for each of the review's numbers.
-    fn review(&mut self, lines: &Lines<'_>) -> HashMap<u32, NodeId> {
-        let played = self.draft.last_node();
+    fn review(&mut self, lines: &Lines<'_>) -> HashMap<u32, NodeIndex> {
+        let played = self.tree.last_node();
         let mut nodes = HashMap::from([(1, Tree::ROOT)]);
         let (mut tip, mut forks, mut added) = (Tree::ROOT, Vec::new(), Vec::new());
         for &(number, line) in lines.iter().filter(|line| !line.1.is_empty()) {
@@ -224,7 +220,7 @@ impl Reader<'_> {
                     let played_here =
                         (Color::BOTH[color as usize - 1], self.point(x.into(), y.into()));
                     added.push((forks.len(), id, number, tip, played_here));
-                    tip = played + added.len() as NodeId;
+                    tip = played + added.len() as NodeIndex;
                 }
                 ("NODE", &[id, 0, _, _]) => drop(nodes.insert(id, tip)),
                 _ => self.flaws.unreadable(number, line),
@@ -240,7 +236,7 @@ impl Reader<'_> {
             let parent = parent
                 .checked_sub(played + 1)
                 .map_or(parent, |earlier| renumbered[earlier as usize]);
-            renumbered[index] = self.draft.add_move(parent, number, color, point);
+            renumbered[index] = self.tree.push_move(parent, number, color, point);
             nodes.insert(id, renumbered[index]);
         }
         nodes
@@ -250,9 +246,9 @@ impl Reader<'_> {
         &mut self,
         lines: &Lines<'_>,
         opener: &str,
-        node_of: impl Fn(u32) -> Option<NodeId>,
+        node_of: impl Fn(u32) -> Option<NodeIndex>,
     ) {
-        let (mut node, mut labels) = (None, BTreeMap::<NodeId, Vec<Vec<u8>>>::new());
+        let (mut node, mut labels) = (None, BTreeMap::<NodeIndex, Vec<Vec<u8>>>::new());
         for &(number, line) in lines {
             if let Some(id) = line.strip_prefix(opener) {
                 let id = id.split(',').next().and_then(|id| id.trim().parse().ok());
@@ -268,7 +264,7 @@ impl Reader<'_> {
                 self.comments.entry(node).or_default().extend([line, "\n"]);
             }
         }
-        labels.into_iter().for_each(|(node, values)| self.draft.add(node, "LB", values));
+        labels.into_iter().for_each(|(node, values)| self.tree.push(node, "LB", values));
     }
 
     fn label(&self, fields: &str) -> Option<Vec<u8>> {

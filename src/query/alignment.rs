@@ -49,6 +49,29 @@ impl Alignment {
     }
 }
 
+/// How a copy stands to its original.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Exact,
+    Truncated,
+    Near,
+}
+
+impl Kind {
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub fn name(self) -> &'static str {
+        ["exact", "truncated", "near"][self as usize]
+    }
+
+    pub fn of(alignment: &Alignment, copy: &Stones, original: &Stones) -> Kind {
+        match alignment.differences() {
+            0 if alignment.same_start && copy.moves.len() == original.moves.len() => Kind::Exact,
+            0 if alignment.same_start => Kind::Truncated,
+            _ => Kind::Near,
+        }
+    }
+}
+
 type Pairs = Vec<(usize, usize)>;
 
 /// Moves that agree in place are partners. Of the rest, the nth play on a point goes with the nth.

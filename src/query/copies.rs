@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::io;
 
-use super::alignment::Alignment;
+use super::alignment::{Alignment, Kind};
 use super::stones::{Stones, mix};
 use crate::board::Symmetry;
 
@@ -22,27 +22,6 @@ const SAMPLES_TO_SHARE: usize = 3;
 /// A popular joseki is a sample of many games, so each is tried against only so many others.
 const NEIGHBOURS: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
-    Exact,
-    Truncated,
-    Near,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        ["exact", "truncated", "near"][self as usize]
-    }
-
-    pub fn of(alignment: &Alignment, copy: &Stones, original: &Stones) -> Kind {
-        match alignment.differences() {
-            0 if alignment.same_start && copy.moves.len() == original.moves.len() => Kind::Exact,
-            0 if alignment.same_start => Kind::Truncated,
-            _ => Kind::Near,
-        }
-    }
-}
-
 /// What makes one copy better than another of about its length. Later fields weigh less.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Merit {
@@ -50,10 +29,12 @@ pub(crate) struct Merit {
     pub is_sound: bool,
     /// No character of its text is lost.
     pub has_whole_text: bool,
-    /// It has comments or variations.
-    pub is_annotated: bool,
-    /// How many of the players, date, komi and result it has, and then how many other properties.
-    pub header: (u8, u8),
+    /// Its comments and variations.
+    pub annotations: u8,
+    /// How many of the players, date, komi and result it has.
+    pub facts: u8,
+    /// In its root.
+    pub properties: u8,
 }
 
 /// What is known of a game besides its stones.
@@ -128,10 +109,15 @@ impl Key {
         let differs = |a: u32, b: u32| a != b && a != 0 && b != 0;
         let shared = self.moves.min(other.moves) as usize;
         let results_differ = differs(self.result.into(), other.result.into());
-        differs(self.players, other.players)
-            && differs(self.date, other.date)
-            && (shared < SHORTEST_NEAR
-                || (results_differ && shared < SURELY_ONE_GAME && self.moves != other.moves))
+        let players_differ = differs(self.players, other.players);
+        differs(self.date, other.date)
+            && match shared {
+                ..SHORTEST_NEAR => players_differ || results_differ,
+                SHORTEST_NEAR..SURELY_ONE_GAME => {
+                    players_differ && results_differ && self.moves != other.moves
+                }
+                _ => false,
+            }
     }
 }
 
@@ -199,12 +185,12 @@ pub(crate) fn best_copies(
     Ok(best)
 }
 
-/// Soundness outweighs half the moves, and whole names and comments a tenth of them.
+/// Soundness outweighs a quarter of the moves, and what else a record holds a tenth of them.
 fn worth(key: &Key, longest: u32) -> impl Ord {
-    let Merit { is_sound, has_whole_text, is_annotated, .. } = key.merit;
-    let (has_half, is_nearly_whole) = (2 * key.moves >= longest, 10 * key.moves >= 9 * longest);
-    let finish = is_nearly_whole.then_some((has_whole_text, is_annotated));
-    (is_sound && has_half, finish, key.moves, key.merit)
+    let Merit { is_sound, has_whole_text, annotations, facts, .. } = key.merit;
+    let (has_most, is_nearly_whole) = (4 * key.moves >= 3 * longest, 10 * key.moves >= 9 * longest);
+    let contents = is_nearly_whole.then_some((has_whole_text, annotations, facts));
+    (is_sound && has_most, contents, key.moves, key.merit)
 }
 
 impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
 use crate::board::ByColor;
-use crate::formats::Form;
+use crate::game::Game;
 use crate::record::{Record, Terms};
 use crate::replay;
 use crate::rules::{Points, Referee};
@@ -51,6 +50,7 @@ impl Value<'_> {
         }
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn into_owned(self) -> Value<'static> {
         match self {
             Value::Null => Value::Null,
@@ -78,16 +78,6 @@ impl fmt::Display for Value<'_> {
     }
 }
 
-/// Where a game came from.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    pub path: &'a Path,
-    pub game: u64,
-    pub form: Form,
-    pub charset: &'static str,
-    pub is_damaged: bool,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Played {
     pub moves: u32,
@@ -98,7 +88,7 @@ pub(crate) struct Played {
 pub(crate) struct Facts<'a> {
     pub record: &'a Record<'a>,
     pub terms: &'a Terms<'a>,
-    pub source: Source<'a>,
+    pub game: &'a Game<'a>,
     referee: &'a mut Referee,
     played: Option<Played>,
 }
@@ -107,10 +97,10 @@ impl<'a> Facts<'a> {
     pub fn new(
         record: &'a Record<'a>,
         terms: &'a Terms<'a>,
-        source: Source<'a>,
+        game: &'a Game<'a>,
         referee: &'a mut Referee,
     ) -> Self {
-        Facts { record, terms, source, referee, played: None }
+        Facts { record, terms, game, referee, played: None }
     }
 
     /// Of the main line.

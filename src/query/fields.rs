@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::facts::{Facts, Value};
 use super::stones::{Stones, dyer_signature};
 use crate::board::Color;
-use crate::record::{DateReading, Outcome, Rank, WonBy};
+use crate::record::{DateReading, Outcome, Rank, Winner, WonBy};
 use crate::sgf::Id;
 
 /// How a field's values compare.
@@ -20,6 +20,7 @@ pub(crate) enum Kind {
     Raw,
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Field {
     pub name: &'static str,
     pub kind: Kind,
@@ -74,8 +75,8 @@ macro_rules! fields {
 }
 
 fields! {
-    "path" Text "The file, with the path inside any archive" |f| text(Some(f.source.path.to_string_lossy()));
-    "game" Number "From 1 within the file" |f| count(f.source.game);
+    "path" Text "The file, with the path inside any archive" |f| text(Some(f.game.path().to_string_lossy()));
+    "game" Number "From 1 within the file" |f| count(f.game.number());
     "black" Text "`PB`" |f| info(f, Id::PB);
     "black_rank" Rank "`BR`, as in `5k`, `7d` or `9p` if it is understood" |f| rank(f, Id::BR);
     "white" Text "`PW`" |f| info(f, Id::PW);
@@ -83,7 +84,7 @@ fields! {
     "date" Date "`DT`, respelt if it is one plain date" |f| date(f);
     "year" Number "Of the first date" |f| f.record.date().and_then(DateReading::first).map_or(Value::Null, |date| count(date.year));
     "result" Text "In the standard's short form" |f| text(f.record.outcome().map(|outcome| outcome.to_string()));
-    "winner" Text "`B`, `W` or `draw`" |f| text(f.record.winner().map(|winner| winner.map_or("draw", Color::letter)));
+    "winner" Text "`B`, `W` or `draw`" |f| text(f.record.winner().map(Winner::key));
     "ending" Text "`count`, `resignation`, `time`, `forfeit`, `draw` or `void`" |f| text(f.record.outcome().and_then(ending));
     "margin" Number "Black minus White, as recorded" |f| f.record.counted_margin().map_or(Value::Null, Value::Points);
     "width" Number "Lines across" |f| count(f.record.size.width());
@@ -96,7 +97,7 @@ fields! {
     "captured_by_black" Number "Stones captured in play" |f| count(f.played().prisoners[Color::Black]);
     "captured_by_white" Number "Stones captured in play" |f| count(f.played().prisoners[Color::White]);
     "legal" Flag "No move of the main line is illegal" |f| Value::Flag(f.played().is_legal);
-    "damaged" Flag "Some of the record could not be read" |f| Value::Flag(f.source.is_damaged);
+    "damaged" Flag "Some of the record could not be read" |f| Value::Flag(f.game.is_damaged());
     "variations" Number "Lines besides the main line" |f| count(f.record.tree.line_ends().count() - 1);
     "event" Text "`EV`" |f| info(f, Id::EV);
     "round" Text "`RO`" |f| info(f, Id::RO);
@@ -113,8 +114,8 @@ fields! {
     "recorder" Text "`US`" |f| info(f, Id::US);
     "copyright" Text "`CP`" |f| info(f, Id::CP);
     "application" Text "`AP`" |f| all_values(f, "AP");
-    "format" Text "`sgf`, `gib`, `ngf`, `ugf` or `json`" |f| text(Some(f.source.form.name()));
-    "charset" Text "The charset that the text was read in" |f| text(Some(f.source.charset));
+    "format" Text "`sgf`, `gib`, `ngf`, `ugf` or `json`" |f| text(Some(f.game.storage.format.name()));
+    "charset" Text "The charset that the text was read in" |f| text(Some(f.game.charset().name()));
     "fingerprint" Text "Equal for the same stones in any orientation, and in every release" |f| text(Some(format!("{:016x}", Stones::of(f.record).fingerprint())));
     "dyer" Text "Dyer signatures A and B, in the orientation that sorts first" |f| text(Some(dyer_signature(f.record)));
     "raw_date" Text "`DT` as written" |f| info(f, Id::DT);
@@ -157,9 +158,7 @@ impl Column {
                 .filter(|known| likeness(known) > 0.8)
             {
                 Some(known) => format!("there is no field `{name}`; did you mean `{known}`?"),
-                None => format!(
-                    "there is no field `{name}`; `sgfkit info --list-fields` names them, and properties are in capitals"
-                ),
+                None => format!("there is no field `{name}`; properties are in capitals"),
             },
         )
     }

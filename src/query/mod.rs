@@ -1,11 +1,12 @@
 //! Questions about collections: the facts of a game, filters over them, copies, and patterns.
 
 pub(crate) mod alignment;
+pub(crate) mod condition;
+#[cfg(feature = "cli")]
 pub(crate) mod copies;
 pub(crate) mod facts;
 pub(crate) mod fields;
 pub(crate) mod filter;
-mod filter_syntax;
 pub(crate) mod pattern;
 pub(crate) mod search;
 pub(crate) mod stones;

@@ -1,4 +1,4 @@
-//! What `find` looks for: a whole board, or a part of one with wildcards.
+//! What a search looks for: a whole board, or a part of one with wildcards.
 
 use crate::board::{Color, Grid, Point, Position, Size, Symmetry};
 use crate::sgf::value::Rectangle;
@@ -30,17 +30,38 @@ impl Cell {
     }
 }
 
+/// Why a text or a position is no pattern.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PatternError(pub(crate) String);
+
+/// A whole board or a shape, to be looked for by a [`Search`](crate::Search).
+///
+/// In its text `X`, `O` and `.` are Black, White and empty, `?` is anything, `x` and `o` are that
+/// colour or empty, and `|` and `-` are edges. Rows end at line breaks or at `/`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pattern {
-    pub cells: Grid<Cell>,
+pub struct Pattern {
+    pub(crate) cells: Grid<Cell>,
     /// Whether its left, top, right and bottom must be the board's.
-    pub edges: [bool; 4],
+    pub(crate) edges: [bool; 4],
     /// The board that its points are named on, and where it lies there.
-    pub frame: (Size, Point),
+    pub(crate) frame: (Size, Point),
+}
+
+impl std::str::FromStr for Pattern {
+    type Err = PatternError;
+
+    fn from_str(text: &str) -> Result<Pattern, PatternError> {
+        Pattern::parse(text).map_err(PatternError)
+    }
 }
 
 impl Pattern {
-    pub fn of_position(position: &Position, view: Rectangle, wildcards: &[Point]) -> Pattern {
+    pub(crate) fn of_position(
+        position: &Position,
+        view: Rectangle,
+        wildcards: &[Point],
+    ) -> Pattern {
         let (size, Rectangle { top_left, bottom_right }) = (position.size(), view);
         let sides = (
             u32::from(bottom_right.x() - top_left.x()) + 1,
@@ -55,13 +76,9 @@ impl Pattern {
     }
 
     /// Rows end at a line break or a `/`. The `$$` of Sensei's Library is passed over.
-    pub fn parse(text: &str) -> Result<Pattern, String> {
-        let mut lines: Vec<&str> = text
-            .trim_start_matches('\u{FEFF}')
-            .split(['\r', '\n'])
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .collect();
+    fn parse(text: &str) -> Result<Pattern, String> {
+        let mut lines: Vec<&str> =
+            text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect();
         let is_title = |line: &str| {
             line.strip_prefix("$$").is_some_and(|rest| {
                 !rest.starts_with(' ') || rest.contains(|letter| !"XO.,|+-?*xo ".contains(letter))
@@ -115,12 +132,21 @@ impl Pattern {
         Ok(Pattern { cells, edges, frame: (size, Point::new(0, 0)) })
     }
 
-    pub fn is_whole_board(&self) -> bool {
+    pub(crate) fn is_whole_board(&self) -> bool {
         self.edges == [true; 4] && self.cells.count(|cell| !matches!(cell, Cell::Is(_))) == 0
     }
 
+    pub(crate) fn insist_on_a_stone(&self) -> Result<(), PatternError> {
+        match self.cells.count(|cell| matches!(cell, Cell::Is(Some(_)))) > 0
+            || self.is_whole_board()
+        {
+            true => Ok(()),
+            false => Err(PatternError("a pattern needs at least one stone".to_owned())),
+        }
+    }
+
     /// Where a point of the pattern lies on its frame.
-    pub fn framed(&self, at: Point) -> Point {
+    pub(crate) fn framed(&self, at: Point) -> Point {
         Point::new(at.x() + self.frame.1.x(), at.y() + self.frame.1.y())
     }
 

@@ -6,11 +6,14 @@ use super::pattern::{Cell, Pattern};
 use crate::board::{Board, ByColor, Color, Point, Size, Symmetry};
 use crate::record::Record;
 use crate::replay::{self, Observer, Step};
-use crate::rules::{JAPANESE, Referee};
-use crate::sgf::NodeId;
+use crate::rules::{ANY_RULES, Referee};
+use crate::sgf::NodeIndex;
 
 /// A game that fills and empties one spot for ever must not fill memory too.
 const MOST_HITS: usize = 1000;
+
+/// The top bits of a hash rule out nearly every position before a search among the variants.
+const SIEVE_BITS: u32 = 10;
 
 /// A bit for each stone of a colour, row by row.
 type Rows = ByColor<[u64; Size::MAX as usize]>;
@@ -20,6 +23,7 @@ fn no_rows() -> Rows {
 }
 
 /// The pattern in one orientation and colouring.
+#[derive(Clone)]
 struct Variant {
     pattern: Pattern,
     /// The changes that give it; a symmetric pattern has several.
@@ -30,7 +34,15 @@ struct Variant {
     masks: Vec<ByColor<(u64, u64)>>,
 }
 
-pub(crate) struct Search {
+/// What may be done to a pattern to make it match.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Likeness {
+    pub turns: bool,
+    pub swaps: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Matcher {
     variants: Vec<Variant>,
     is_whole_board: bool,
 }
@@ -135,16 +147,16 @@ impl Hit {
     }
 }
 
-impl Search {
+impl Matcher {
     fn boards(&self, record: &Record<'_>, referee: &mut Referee) -> Vec<Hit> {
-        replay::play_main_line(record, &JAPANESE, referee);
-        let sieve = self.variants.iter().fold([false; 1 << 10], |mut sieve, variant| {
-            sieve[(variant.hash >> 54) as usize] = true;
+        replay::play_main_line(record, ANY_RULES, referee);
+        let sieve = self.variants.iter().fold([false; 1 << SIEVE_BITS], |mut sieve, variant| {
+            sieve[(variant.hash >> (64 - SIEVE_BITS)) as usize] = true;
             sieve
         });
         let hits = referee
             .positions()
-            .filter(|position| sieve[(position.1 >> 54) as usize])
+            .filter(|position| sieve[(position.1 >> (64 - SIEVE_BITS)) as usize])
             .filter_map(|(number, hash, next)| {
                 let variant = self.variants.iter().position(|variant| {
                     variant.hash == hash && variant.pattern.cells.size() == record.size
@@ -158,7 +170,7 @@ impl Search {
         hits.take(MOST_HITS).collect()
     }
 
-    pub fn new(pattern: &Pattern, turns: bool, swaps: bool) -> Result<Search, &'static str> {
+    pub fn new(pattern: &Pattern, Likeness { turns, swaps }: Likeness) -> Matcher {
         let mut variants: Vec<Variant> = Vec::new();
         let changes = [false, true].into_iter().take(1 + usize::from(swaps)).flat_map(|swaps| {
             Symmetry::eight().take(if turns { 8 } else { 1 }).map(move |symmetry| (symmetry, swaps))
@@ -170,12 +182,7 @@ impl Search {
                 None => variants.push(Variant::new(changed, change)),
             }
         }
-        if Color::BOTH.iter().all(|&color| variants[0].required[color].is_empty())
-            && !pattern.is_whole_board()
-        {
-            return Err("a pattern needs at least one stone");
-        }
-        Ok(Search { variants, is_whole_board: pattern.is_whole_board() })
+        Matcher { variants, is_whole_board: pattern.is_whole_board() }
     }
 
     /// A pattern that stays on the board is found once, when it appears.
@@ -192,7 +199,7 @@ impl Search {
             has_started: false,
         };
 
-        let _ = replay::play(record, &JAPANESE, referee, record.tree.main_line(), &mut watch);
+        let _ = replay::play(record, ANY_RULES, referee, record.tree.main_line(), &mut watch);
         if !watch.has_started {
             watch.look_everywhere(0, &referee.board().position());
         }
@@ -201,7 +208,7 @@ impl Search {
 }
 
 struct Watch<'w> {
-    search: &'w Search,
+    search: &'w Matcher,
     size: Size,
     rows: Rows,
     hits: Vec<Hit>,
@@ -279,7 +286,7 @@ impl Watch<'_> {
 }
 
 impl Observer for Watch<'_> {
-    fn after_setup(&mut self, _node: NodeId, referee: &Referee) {
+    fn after_setup(&mut self, _node: NodeIndex, referee: &Referee) {
         if self.has_started {
             self.look_everywhere(referee.moves(), &referee.board().position());
         }

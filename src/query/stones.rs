@@ -90,6 +90,7 @@ impl Stones {
     }
 
     /// The moves, and the stones of a problem. A handicap says nothing of which game this is.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn length(&self) -> usize {
         self.moves.len()
             + if self.start.iter().any(|stone| stone.color() == Color::White) {
@@ -132,6 +133,7 @@ impl Stones {
         self.canonical().hash(usize::MAX)
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn is_prefix_of(&self, longer: &Stones) -> bool {
         self.sides == longer.sides
             && self.start == longer.start

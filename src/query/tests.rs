@@ -1,14 +1,13 @@
 use proptest::prelude::*;
 
-use super::facts::{Facts, Source};
 use super::filter::Filter;
 use super::pattern::Pattern;
-use super::search::Search;
+use super::search::{Likeness, Matcher};
 use super::stones::Stones;
 use crate::board::{Point, Position, Symmetry};
-use crate::record::{Preferences, Record};
+use crate::record::Record;
 use crate::replay;
-use crate::rules::{JAPANESE, Referee};
+use crate::rules::{ANY_RULES, Referee};
 use crate::sgf::Outline;
 
 fn with_record<T>(text: &str, work: impl FnOnce(&Record<'_>) -> T) -> T {
@@ -16,25 +15,9 @@ fn with_record<T>(text: &str, work: impl FnOnce(&Record<'_>) -> T) -> T {
 }
 
 fn admits(expression: &str) -> bool {
-    with_record(
-        "(;PB[Yasuda Shusaku]BR[4d]PW[Gennan]WR[8段]DT[1846-09]RE[B+2]TM[3600]JD[Koka 3];B[qd];W[dc])",
-        |record| {
-            let (preferences, mut referee) = (Preferences::default(), Referee::default());
-            let source = Source {
-                path: "a.sgf".as_ref(),
-                game: 1,
-                form: Default::default(),
-                charset: "UTF-8",
-                is_damaged: false,
-            };
-            Filter::parse(expression).unwrap().admits(&mut Facts::new(
-                record,
-                &preferences.terms(record),
-                source,
-                &mut referee,
-            ))
-        },
-    )
+    let text = "(;PB[Yasuda Shusaku]BR[4d]PW[Gennan]WR[8段]DT[1846-09]RE[B+2]TM[3600]JD[Koka 3];B[qd];W[dc])";
+    let game = crate::games(text.as_bytes()).next().unwrap().unwrap();
+    expression.parse::<Filter>().unwrap().admits(&game).unwrap()
 }
 
 #[test]
@@ -49,6 +32,7 @@ fn conditions() {
         "black ~ /^Y.* S/",
         "black ~ /^y/i",
         "TM > 600",
+        "WR >= 5d and BR < 1p",
         "JD ~ koka",
         "not komi",
         "komi != 6.5",
@@ -73,7 +57,7 @@ fn conditions() {
 
 #[test]
 fn a_mistake_gets_a_caret_and_a_suggestion() {
-    let error = |expression| Filter::parse(expression).err().unwrap().to_string();
+    let error = |expression: &str| expression.parse::<Filter>().err().unwrap().to_string();
     assert_eq!(
         error("legal and mvoes > 3"),
         "there is no field `mvoes`; did you mean `moves`?\n  legal and mvoes > 3\n            ^"
@@ -126,17 +110,17 @@ proptest! {
         with_record(&game(&moves), |record| {
             let mut referee = Referee::default();
             for diagram in ["X./oO/?X", "--/|XO/|x."] {
-                let pattern = Pattern::parse(diagram).unwrap();
+                let pattern = diagram.parse::<Pattern>().unwrap();
                 let variants: Vec<_> = Symmetry::eight().map(|symmetry| pattern.changed(symmetry, false)).collect();
                 let (mut wanted, mut before) = (Vec::new(), Vec::new());
                 for number in 0..=moves.len() as u32 {
-                    replay::play_until(record, &JAPANESE, &mut referee, record.tree.main_line(), number);
+                    replay::play_until(record, ANY_RULES, &mut referee, record.tree.main_line(), number);
                     let position = referee.board().position();
                     let now: Vec<_> = (0..8).flat_map(|index| places(&variants[index], &position).into_iter().map(move |at| (index, at))).collect();
                     wanted.extend(now.iter().filter(|place| !before.contains(*place)).map(|place| (number, place.1)));
                     before = now;
                 }
-                let mut found: Vec<_> = Search::new(&pattern, true, false).unwrap().hits(record, &mut referee).iter().map(|hit| (hit.number, hit.corner)).collect();
+                let mut found: Vec<_> = Matcher::new(&pattern, Likeness { turns: true, swaps: false }).hits(record, &mut referee).iter().map(|hit| (hit.number, hit.corner)).collect();
                 found.sort_unstable();
                 wanted.sort_unstable();
                 assert_eq!(found, wanted);

@@ -4,9 +4,12 @@ use std::fmt;
 
 /// A year, a month or a day. Parts not given are 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Date {
+pub struct Date {
+    /// As written; old records may mean the Julian or a lunar calendar.
     pub year: u32,
+    /// From 1, or 0.
     pub month: u32,
+    /// From 1, or 0.
     pub day: u32,
 }
 
@@ -24,7 +27,7 @@ pub(crate) enum DateReading {
 
 impl Date {
     /// The day in UTC, up to the year 9999.
-    pub fn of_unix_time(seconds: u64) -> Option<Date> {
+    pub(crate) fn of_unix_time(seconds: u64) -> Option<Date> {
         let mut days = seconds / 86_400;
         for (year, month) in
             (1970..10_000).flat_map(|year| (1..=12).map(move |month| (year, month)))

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::{DateReading, Dialect, Komi, Outcome, Record, dialect};
+use super::{DateReading, Dialect, Komi, Outcome, Record, Winner, dialect};
 use crate::board::Color;
 use crate::rules::{self, Points, Rules};
 use crate::sgf::spec::{self, Role};
-use crate::sgf::{Id, NodeId, Property, Tree};
+use crate::sgf::{Id, NodeIndex, Property, Tree};
 
 impl<'a> Record<'a> {
     /// The first value of a game-information property that is not blank.
@@ -21,14 +21,14 @@ impl<'a> Record<'a> {
         standard.or_else(|| tree.filled_in(0..1, self.dialect.stand_in(id)?))
     }
 
-    pub fn has_game_info(&self, node: NodeId) -> bool {
+    pub fn has_game_info(&self, node: NodeIndex) -> bool {
         let is_info = |id| spec::of(id).is_some_and(|spec| spec.role == Role::GameInfo);
         self.tree.properties(node).any(|property| is_info(property.id()))
     }
 
     /// The record with the game information of another line, which these nodes hold. A tree may
     /// join several games.
-    pub fn on_branch(&self, nodes: impl IntoIterator<Item = NodeId>) -> Record<'a> {
+    pub fn on_branch(&self, nodes: impl IntoIterator<Item = NodeIndex>) -> Record<'a> {
         let mut record = Record {
             branch: Some([Tree::ROOT].into_iter().chain(nodes).collect()),
             implied_stones: self.implied_stones.clone(),
@@ -73,10 +73,9 @@ impl<'a> Record<'a> {
         outcome?.margin()
     }
 
-    /// `Some(None)` is a draw.
-    pub fn winner(&self) -> Option<Option<Color>> {
+    pub fn winner(&self) -> Option<Winner> {
         let winner = self.outcome()?.winner();
-        (winner.is_some() || self.counted_margin().is_some()).then_some(winner)
+        (winner.is_some() || self.counted_margin().is_some()).then_some(Winner::of(winner))
     }
 
     pub fn date(&self) -> Option<DateReading> {

@@ -4,28 +4,38 @@
 
 mod date;
 mod dialect;
+#[cfg(feature = "cli")]
 mod given;
 mod info;
 mod nodes;
 mod outcome;
 mod private;
 mod rank;
+#[cfg(feature = "cli")]
 pub(crate) mod start;
 mod terms;
 
-pub(crate) use date::{Date, DateReading};
-pub(crate) use dialect::{Dialect, Komi, katago_rules};
+pub use date::Date;
+pub(crate) use date::DateReading;
+#[cfg(feature = "cli")]
+pub(crate) use dialect::katago_rules;
+pub(crate) use dialect::{Dialect, Komi};
+#[cfg(feature = "cli")]
 pub(crate) use given::wanted_instead;
 pub(crate) use nodes::Action;
-pub(crate) use outcome::{Outcome, WonBy, is_standard_result};
+pub(crate) use outcome::is_standard_result;
+pub use outcome::{Outcome, Winner, WonBy};
 pub(crate) use private::custom_rules_value;
-pub(crate) use rank::Rank;
-pub(crate) use terms::{Basis, KomiChoice, Preferences, Terms};
+pub use rank::Rank;
+pub use terms::Basis;
+pub(crate) use terms::{KomiChoice, Preferences, Terms};
 
 use std::cell::OnceCell;
 
+use crate::Error;
 use crate::board::{Point, Size};
-use crate::sgf::{Id, NodeId, Span, Tree};
+use crate::rules::Points;
+use crate::sgf::{Id, NodeIndex, Span, Tree};
 
 /// A compressed list names a whole board in seven bytes, and each change must be remembered.
 const MOST_SETUP: usize = 50_000_000;
@@ -41,6 +51,22 @@ pub(crate) enum Unplayable {
     TooMuchSetup(Span),
 }
 
+impl From<Unplayable> for Error {
+    fn from(cause: Unplayable) -> Error {
+        match cause {
+            Unplayable::TooMuchSetup(_) => Error::TooLarge(cause.to_string()),
+            _ => Error::Unplayable(cause.to_string()),
+        }
+    }
+}
+
+crate::sgf::single_values! {
+    Points: |text| outcome::amount(text.trim()).map(|amount| amount.0), Points::to_string;
+    Outcome: |text| Outcome::read(text.trim()), Outcome::to_string;
+    Rank: Rank::read, Rank::to_string;
+    Date: |text| DateReading::of(text.trim()).first(), Date::to_string;
+}
+
 pub(crate) struct Record<'a> {
     pub tree: Tree<'a>,
     pub size: Size,
@@ -52,7 +78,7 @@ pub(crate) struct Record<'a> {
     /// A point off the board that this record uses for passes.
     odd_pass: Option<Point>,
     /// The nodes with the game information, unless it is the main line's.
-    branch: Option<Vec<NodeId>>,
+    branch: Option<Vec<NodeIndex>>,
     /// Readings that are asked for many times.
     komi: OnceCell<Komi>,
     outcome: OnceCell<Option<Outcome>>,

@@ -3,7 +3,7 @@
 use super::Record;
 use crate::board::{Color, Point};
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{Id, NodeId, Property};
+use crate::sgf::{Id, NodeIndex, Property};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -49,7 +49,7 @@ impl<'a> Record<'a> {
         Some((color, action))
     }
 
-    pub fn moves_in(&self, node: NodeId) -> impl Iterator<Item = (Color, Action)> {
+    pub fn moves_in(&self, node: NodeIndex) -> impl Iterator<Item = (Color, Action)> {
         self.tree.properties(node).filter_map(|property| self.move_in(&property))
     }
 
@@ -78,7 +78,7 @@ impl<'a> Record<'a> {
     }
 
     /// What `AB`, `AW` and `AE` put on each point, in the order written.
-    pub fn setup_in(&self, node: NodeId) -> impl Iterator<Item = (Point, Option<Color>)> {
+    pub fn setup_in(&self, node: NodeIndex) -> impl Iterator<Item = (Point, Option<Color>)> {
         let lists = self.tree.properties(node).filter_map(|property| {
             let stone = stone_set_by(property.id())?;
             Some(self.points_in(&property).map(move |point| (point, stone)))
@@ -99,7 +99,7 @@ impl<'a> Record<'a> {
     }
 
     /// Whose turn it is after these nodes, by the last move or `PL`.
-    pub fn player_after(&self, line: impl DoubleEndedIterator<Item = NodeId>) -> Color {
+    pub fn player_after(&self, line: impl DoubleEndedIterator<Item = NodeIndex>) -> Color {
         let said_in = |node| match self.moves_in(node).last() {
             Some((mover, _)) => Some(mover.opponent()),
             None => self.player_in(node),
@@ -123,7 +123,7 @@ impl<'a> Record<'a> {
     }
 
     /// The player that `PL` names.
-    pub fn player_in(&self, node: NodeId) -> Option<Color> {
+    pub fn player_in(&self, node: NodeIndex) -> Option<Color> {
         match self.tree.filled_in(node..node + 1, Id::PL)?.raw().trim_ascii() {
             [b'B' | b'b' | b'1', ..] => Some(Color::Black),
             [b'W' | b'w' | b'2', ..] => Some(Color::White),

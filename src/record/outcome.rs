@@ -2,26 +2,73 @@
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
 use crate::board::Color;
 use crate::rules::Points;
 use crate::sgf::value;
 
+/// The result of a game. It is shown and serialised as SGF spells it: `B+R`, `W+2.5`, `0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+#[non_exhaustive]
+pub enum Outcome {
+    /// The winner, and how.
     Win(Color, WonBy),
+    /// Jigo.
     Draw,
     /// No result, or not played to an end.
     Void,
+    /// The record says that the result is not known.
     Unknown,
 }
 
+/// How a game was won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WonBy {
+#[non_exhaustive]
+pub enum WonBy {
+    /// By this margin in a count.
     Points(Points),
+    /// The opponent resigned.
     Resignation,
+    /// The opponent ran out of time.
     Time,
+    /// The opponent broke a rule, or did not play.
     Forfeit,
+    /// The record does not say.
     Unknown,
+}
+
+/// Who came out ahead in a game that was decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[allow(missing_docs)]
+pub enum Winner {
+    #[serde(rename = "draw")]
+    Draw,
+    #[serde(rename = "B")]
+    Black,
+    #[serde(rename = "W")]
+    White,
+}
+
+impl Winner {
+    pub(crate) fn of(color: Option<Color>) -> Winner {
+        color.map_or(Winner::Draw, |color| [Winner::Black, Winner::White][color as usize])
+    }
+
+    /// `None` for a draw.
+    pub fn color(self) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| Winner::of(Some(color)) == self)
+    }
+
+    pub(crate) fn key(self) -> &'static str {
+        self.color().map_or("draw", Color::letter)
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 pub(crate) fn is_standard_result(raw: &[u8]) -> bool {
@@ -68,7 +115,7 @@ const VOID: &[&str] = &[
 
 impl Outcome {
     /// `None` if the text is not understood. A margin is as written, unless it names stones.
-    pub fn read(text: &str) -> Option<Outcome> {
+    pub(crate) fn read(text: &str) -> Option<Outcome> {
         let (winner, how) = match text.as_bytes() {
             [b'B' | b'b'] | [b'B' | b'b', b'+', ..] => (Color::Black, &text[1..]),
             [b'W' | b'w'] | [b'W' | b'w', b'+', ..] => (Color::White, &text[1..]),
@@ -120,16 +167,17 @@ impl Outcome {
     }
 
     /// The result of a count.
-    pub fn of_count(margin: Points, winner: Option<Color>) -> Outcome {
+    pub(crate) fn of_count(margin: Points, winner: Option<Color>) -> Outcome {
         winner.map_or(Outcome::Draw, |winner| Outcome::Win(winner, WonBy::Points(margin.abs())))
     }
 
+    /// `None` unless it is a win.
     pub fn winner(self) -> Option<Color> {
         if let Outcome::Win(winner, _) = self { Some(winner) } else { None }
     }
 
     /// Whether the game ended without a count, by resignation, time or forfeit.
-    pub fn is_early_win(self) -> bool {
+    pub(crate) fn is_early_win(self) -> bool {
         matches!(self, Outcome::Win(_, WonBy::Resignation | WonBy::Time | WonBy::Forfeit))
     }
 

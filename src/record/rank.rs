@@ -1,24 +1,42 @@
 //! Players' ranks, in the spellings of several languages.
 
+use std::cmp::Ordering;
 use std::fmt;
 
-/// Weaker ranks sort first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Rank {
-    Kyu(std::cmp::Reverse<u8>),
+/// A player's rank. Weaker ranks sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rank {
+    /// 1 is the strongest.
+    Kyu(u8),
+    /// An amateur dan, or one that is not called professional.
     Dan(u8),
+    /// A professional dan.
     Professional(u8),
+}
+
+impl Ord for Rank {
+    fn cmp(&self, other: &Rank) -> Ordering {
+        let strength = |rank: &Rank| match *rank {
+            Rank::Kyu(number) => (0, -i16::from(number)),
+            Rank::Dan(number) => (1, number.into()),
+            Rank::Professional(number) => (2, number.into()),
+        };
+        strength(self).cmp(&strength(other))
+    }
+}
+
+impl PartialOrd for Rank {
+    fn partial_cmp(&self, other: &Rank) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 const NUMERALS: [&str; 9] = ["一初초", "二", "三", "四", "五", "六", "七", "八", "九"];
 
 impl Rank {
-    pub fn kyu(number: u8) -> Rank {
-        Rank::Kyu(std::cmp::Reverse(number))
-    }
-
     /// A title beside the rank, as in `9p, Kisei`, is passed over. The two ranks of a pair are none.
-    pub fn read(text: &str) -> Option<Rank> {
+    pub(crate) fn read(text: &str) -> Option<Rank> {
         Rank::read_bare(text).or_else(|| {
             let mut ranks =
                 text.split(|mark| ",;/&()（）・、，".contains(mark)).flat_map(among_words);
@@ -28,7 +46,7 @@ impl Rank {
     }
 
     /// A text that is a rank and no more, but for marks of certainty, as in `2k?` and `7D*`.
-    pub fn read_bare(text: &str) -> Option<Rank> {
+    pub(crate) fn read_bare(text: &str) -> Option<Rank> {
         let text = text.trim().trim_end_matches(['?', '*', '+']).to_lowercase();
         let (prefix, rest) = ["p", "职业", "職業", "프로"]
             .iter()
@@ -48,7 +66,7 @@ impl Rank {
                 Some(Rank::Professional(number))
             }
             (false, "d" | "dan" | "段" | "단") => Some(Rank::Dan(number)),
-            (false, "k" | "kyu" | "级" | "級" | "급") => Some(Rank::kyu(number)),
+            (false, "k" | "kyu" | "级" | "級" | "급") => Some(Rank::Kyu(number)),
             _ => None,
         }
     }
@@ -75,7 +93,7 @@ fn among_words(phrase: &str) -> Vec<Rank> {
 impl fmt::Display for Rank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Rank::Kyu(number) => write!(f, "{}k", number.0),
+            Rank::Kyu(number) => write!(f, "{number}k"),
             Rank::Dan(number) => write!(f, "{number}d"),
             Rank::Professional(number) => write!(f, "{number}p"),
         }

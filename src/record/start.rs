@@ -34,21 +34,17 @@ pub(crate) struct Plan {
 pub(crate) enum Error {
     #[error("the opening of {0} rules does not fit a {1} board")]
     WrongSize(String, Size),
-    #[error("half-stone handicaps exist only with the Sunjang opening; give --rules sunjang")]
+    #[error("half-stone handicaps exist only with the Sunjang opening")]
     HalfStone,
     #[error("no handicap is known for Tibetan Go")]
     TibetanHandicap,
     #[error("Sunjang handicaps go up to 8 stones")]
     SunjangTooMany,
-    #[error(
-        "the points of Sunjang's extra handicap stones are not recorded; name {0} with --stones"
-    )]
+    #[error("the points of Sunjang's extra handicap stones are not recorded")]
     SunjangPoints(u32),
-    #[error(
-        "custom fixes no points for {0} stones on {1}; name them with --stones, or give --layout free"
-    )]
+    #[error("custom fixes no points for {0} stones on {1}")]
     NoFixedPoints(u32, Size),
-    #[error("a handicap of {stones} takes {wanted} points, but --stones names {named}")]
+    #[error("a handicap of {stones} takes {wanted} points, not {named}")]
     WrongCount { stones: u32, wanted: usize, named: usize },
     #[error("{0} is taken, or named twice")]
     Taken(String),

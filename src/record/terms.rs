@@ -7,16 +7,21 @@ use serde::Serialize;
 use super::Record;
 use crate::rules::{CHINESE, ING, JAPANESE, Points, Rules};
 
+/// Where the rules or the komi of a game came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Basis {
+#[non_exhaustive]
+pub enum Basis {
+    /// The record states them.
     Recorded,
+    /// The caller chose them.
     Given,
+    /// Neither does, so they are a default or a guess.
     Assumed,
 }
 
 impl Basis {
-    pub fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             Basis::Recorded => "recorded",
             Basis::Given => "given",
@@ -26,6 +31,7 @@ impl Basis {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum KomiChoice {
     Points(Points),
     /// The usual komi of the rule set.
@@ -58,6 +64,13 @@ pub(crate) struct Terms<'p> {
     pub rules_basis: Basis,
     pub komi: Points,
     pub komi_basis: Basis,
+}
+
+impl Terms<'_> {
+    pub fn into_owned(self) -> Terms<'static> {
+        let Terms { rules, rules_basis, komi, komi_basis } = self;
+        Terms { rules: Cow::Owned(rules.into_owned()), rules_basis, komi, komi_basis }
+    }
 }
 
 impl Preferences {

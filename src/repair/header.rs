@@ -6,8 +6,9 @@ use super::{Charsets, Plan, end_of_root};
 use crate::check::{Code, quote_property};
 use crate::record::{DateReading, Dialect, Outcome, Record, WonBy, is_standard_result};
 use crate::replay;
-use crate::rules::{JAPANESE, Points, Referee};
-use crate::sgf::{Evidence, Id, Property, Tree, value};
+use crate::rules::{ANY_RULES, Points, Referee};
+use crate::sgf::{Id, Property, Tree, value};
+use crate::text::Evidence;
 
 /// Names the charset that the text is in. Only text in two charsets is written anew, and a guess
 /// is not made a fact.
@@ -84,7 +85,7 @@ pub(super) fn stand_ins(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 /// Servers differ on the third stone, so elsewhere than on Fox three stones are not certain.
 pub(super) fn handicap_stones(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
     let Ok(record) = Record::read(tree) else { return };
-    let fits_the_moves = || replay::play_main_line(&record, &JAPANESE, &mut Referee::default());
+    let fits_the_moves = || replay::play_main_line(&record, ANY_RULES, &mut Referee::default());
     if !record.implied_stones.is_empty()
         && (record.dialect == Dialect::Fox || record.handicap != 3)
         && fits_the_moves()

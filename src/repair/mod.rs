@@ -22,7 +22,7 @@ const PASSES: usize = 16;
 const FLOOD: usize = 1000;
 
 #[derive(Debug)]
-pub(crate) struct Change {
+pub(crate) struct Edit {
     /// The finding that it answers.
     pub code: Code,
     pub message: String,
@@ -34,7 +34,7 @@ pub(crate) struct Change {
 pub(crate) struct Repaired {
     /// `None` if nothing was changed.
     pub text: Option<Vec<u8>>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<Edit>,
 }
 
 /// Edits that stand or fall together.
@@ -166,7 +166,7 @@ pub(crate) fn repair(original: Tree<'_>, charsets: Charsets) -> Repaired {
                 let (mut place, mut offset) = (Location::START, 0);
                 for (at, code, message) in plan.changes {
                     (place, offset) = (place.after(&tree.source()[offset..at]), at);
-                    repaired.changes.push(Change { code, message, line: place.line });
+                    repaired.changes.push(Edit { code, message, line: place.line });
                 }
                 repaired.text = Some(text);
                 std::mem::swap(&mut outline, &mut spare);

@@ -6,7 +6,7 @@ use super::{Charsets, Plan};
 use crate::check::Code;
 use crate::record::{Action, Record};
 use crate::sgf::damage::Mark;
-use crate::sgf::spec::{self, Form};
+use crate::sgf::spec::{self, ValueType};
 use crate::sgf::{FaultKind, Id, Property, Tree, value, write};
 
 fn detailed_properties(tree: Tree<'_>) -> impl Iterator<Item = Property<'_>> {
@@ -133,7 +133,7 @@ pub(super) fn parentheses(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
         let end =
             outside().find(|range| range.start > root).map_or(source.len(), |range| range.start);
         let mut text = Vec::new();
-        write::tree(tree, &mut text);
+        write::tree(tree, write::Layout::Wrapped, &mut text);
         plan.edits.push((start..end, text));
         plan.changes.push((
             doubled.span.start as usize,
@@ -195,8 +195,8 @@ pub(super) fn repeats(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
         for property in tree.properties(node) {
             let (id, range) = (property.id(), property.span().range());
             let Some(form) = spec::of(id)
-                .map(|spec| spec.form)
-                .filter(|form| !matches!(form, Form::Move | Form::Text) && id != Id::N)
+                .map(|spec| spec.value_type)
+                .filter(|form| !matches!(form, ValueType::Move | ValueType::Text) && id != Id::N)
             else {
                 continue;
             };
@@ -222,7 +222,7 @@ pub(super) fn repeats(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
                     Code::RepeatedProperty,
                     format!("joined two lists of {id}"),
                 );
-            } else if form == Form::Program && node == Tree::ROOT {
+            } else if form == ValueType::Program && node == Tree::ROOT {
                 // Fox names itself last, after the program that its writer came from.
                 plan.keep(&first);
                 plan.replace(

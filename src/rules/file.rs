@@ -19,7 +19,6 @@ impl Rules {
     /// # Ok::<(), sgfkit::RulesError>(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
-        let text = text.trim_start_matches('\u{FEFF}');
         let mut table: toml::Table =
             text.parse().map_err(|error| RulesError::new(format!("{error}")))?;
         match table.remove("format").map(|format| format.as_integer()) {

@@ -7,7 +7,7 @@ use crate::board::{Color, Point};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
-pub(super) enum Deed {
+pub(super) enum TurnKind {
     Setup,
     Pass,
     Stone,
@@ -27,7 +27,7 @@ pub(super) struct Turn {
     pub first_change: u32,
     pub point: Point,
     pub color: Color,
-    pub deed: Deed,
+    pub kind: TurnKind,
 }
 
 const SEEN_WORDS: usize = 256;
@@ -92,12 +92,12 @@ impl History {
     /// Equal for turns that `ko` takes for repetitions of each other.
     fn key(&self, at: usize, ko: Ko) -> Option<u64> {
         let turn = &self.turns[at];
-        let left_by = match turn.deed {
-            Deed::Setup => {
-                let next = self.turns.get(at + 1).filter(|next| next.deed != Deed::Setup)?;
+        let left_by = match turn.kind {
+            TurnKind::Setup => {
+                let next = self.turns.get(at + 1).filter(|next| next.kind != TurnKind::Setup)?;
                 next.color.opponent()
             }
-            Deed::Pass if ko == Ko::NaturalSituational => return None,
+            TurnKind::Pass if ko == Ko::NaturalSituational => return None,
             _ => turn.color,
         };
         let situational = matches!(ko, Ko::Situational | Ko::NaturalSituational);

@@ -9,17 +9,23 @@ mod points;
 mod presets;
 mod referee;
 mod set;
+mod setting;
 pub(crate) mod setup;
+mod violation;
 
 pub(crate) use fields::FIELDS;
 pub use fields::RulesError;
 pub use points::Points;
-pub(crate) use presets::{CHINESE, ING, JAPANESE, PRESETS, all_presets, preset};
-pub(crate) use referee::{Referee, Ruling, Tally, Violation};
+#[cfg(feature = "cli")]
+pub(crate) use presets::all_presets;
+pub(crate) use presets::{ANY_RULES, CHINESE, ING, JAPANESE, PRESETS, preset};
+pub(crate) use referee::{Referee, Ruling, Tally};
 pub use set::Rules;
 pub(crate) use set::{
     BentFour, Compensation, Counting, Ko, LongCycle, Opening, Placement, Suicide, Tie,
 };
+pub use violation::Violation;
+pub(crate) use violation::position_after;
 
 #[cfg(test)]
 mod tests;

@@ -67,6 +67,8 @@ const fn historical(base: Rules, opening: Opening) -> Rules {
 }
 
 pub(crate) static JAPANESE: Rules = territory("japanese");
+/// For a replay that only wants the stones, which fall the same way under every rule set.
+pub(crate) static ANY_RULES: &Rules = &JAPANESE;
 static KOREAN: Rules = territory("korean");
 pub(crate) static CHINESE: Rules = with!(area("chinese"),
     ko: Ko::Positional,
@@ -144,6 +146,7 @@ pub(crate) fn preset(name: &str) -> Option<&'static Rules> {
     found.map(|&(rules, _)| rules).or((bare == b"agabutton").then_some(&AGA_BUTTON))
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn all_presets() -> Vec<Rules> {
     PRESETS.iter().map(|&(rules, _)| rules.clone()).collect()
 }

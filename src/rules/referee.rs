@@ -3,9 +3,9 @@
 //! Every move is carried out as SGF prescribes, legal or not, so a game goes on after an illegal
 //! move. The ruling is made afterwards, from the history alone.
 
-use super::history::{Deed, History, Turn};
+use super::history::{History, Turn, TurnKind};
 use super::passes::{Passes, Phase};
-use super::{JAPANESE, Ko, Rules, Suicide};
+use super::{JAPANESE, Ko, Rules, Suicide, Violation};
 use crate::board::{Board, ByColor, Color, Point, Position, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,18 +14,6 @@ pub(crate) enum Ruling {
     /// Legal, though it restores the position after this earlier move (0 is the start).
     Cycle(u32),
     Illegal(Violation),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Violation {
-    OffBoard,
-    Occupied(Color),
-    Suicide { stones: u32 },
-    Ko { repeats: u32 },
-    Superko { repeats: u32 },
-    Vacated,
-    Pass,
-    OutOfStones,
 }
 
 /// What a count needs to know besides the position.
@@ -130,14 +118,14 @@ impl Referee {
 
     /// Who made the last turn, unless it was a setup.
     pub fn last_mover(&self) -> Option<Color> {
-        self.history.turns.last().filter(|turn| turn.deed != Deed::Setup).map(|turn| turn.color)
+        self.history.turns.last().filter(|turn| turn.kind != TurnKind::Setup).map(|turn| turn.color)
     }
 
     /// The latest move of this number, if it put down a stone.
     pub fn stone_of_move(&self, number: u32) -> Option<(Color, Point)> {
         let turns = &self.history.turns;
         let turn = turns.get(turns.partition_point(|turn| turn.moves < number))?;
-        (turn.deed == Deed::Stone).then_some((turn.color, turn.point))
+        (turn.kind == TurnKind::Stone).then_some((turn.color, turn.point))
     }
 
     /// Each new position from the first move's on: the moves that led to it, its hash, and the
@@ -149,9 +137,10 @@ impl Referee {
         let start = turns.partition_point(|turn| turn.moves == 0) - 1;
         let is_new = move |&at: &usize| at == start || turns[at].hash != turns[at - 1].hash;
         (start..turns.len()).filter(is_new).map(move |at| {
-            let next = move || turns[at + 1..].iter().find(|turn| turn.deed != Deed::Setup);
+            let next = move || turns[at + 1..].iter().find(|turn| turn.kind != TurnKind::Setup);
             (turns[at].moves, turns[at].hash, move || {
-                next().map(|turn| (turn.color, (turn.deed == Deed::Stone).then_some(turn.point)))
+                next()
+                    .map(|turn| (turn.color, (turn.kind == TurnKind::Stone).then_some(turn.point)))
             })
         })
     }
@@ -204,13 +193,15 @@ impl Referee {
             ..Tally::default()
         };
         let free_after = passes.find(|pass| pass.leads_to() == Phase::SecondCleanup);
-        for turn in self.history.turns.iter().filter(|turn| turn.deed != Deed::Setup) {
-            let passed = turn.deed == Deed::Pass && turn.moves > opening;
+        for turn in self.history.turns.iter().filter(|turn| turn.kind != TurnKind::Setup) {
+            let passed = turn.kind == TurnKind::Pass && turn.moves > opening;
             tally.passes[turn.color] += i32::from(passed);
-            tally.played[turn.color] += i32::from(turn.deed == Deed::Stone);
+            tally.played[turn.color] += i32::from(turn.kind == TurnKind::Stone);
             tally.closing_passes = if passed { tally.closing_passes + 1 } else { 0 };
             tally.last_mover = Some(turn.color);
-            if turn.deed == Deed::Stone && free_after.is_some_and(|pass| pass.number < turn.moves) {
+            if turn.kind == TurnKind::Stone
+                && free_after.is_some_and(|pass| pass.number < turn.moves)
+            {
                 tally.cleanup.push((turn.color, turn.point));
             }
         }
@@ -228,7 +219,7 @@ impl Referee {
                 self.restock(before, stone);
             }
         }
-        self.record(Deed::Setup, Color::White, Point::new(0, 0), stamp, first_change);
+        self.record(TurnKind::Setup, Color::White, Point::new(0, 0), stamp, first_change);
     }
 
     pub fn pass(&mut self, color: Color, stamp: u32) -> Ruling {
@@ -246,14 +237,14 @@ impl Referee {
     }
 
     fn use_turn(&mut self, color: Color, stamp: u32) -> Ruling {
-        self.record(Deed::Pass, color, Point::new(0, 0), stamp, self.changes.len());
+        self.record(TurnKind::Pass, color, Point::new(0, 0), stamp, self.changes.len());
         if self.may_pass { Ruling::Legal } else { Ruling::Illegal(Violation::Pass) }
     }
 
     /// Uses up a turn for a move that names no point of the board.
     #[cold]
     pub fn miss(&mut self, color: Color, stamp: u32) -> Ruling {
-        self.record(Deed::Nothing, color, Point::new(0, 0), stamp, self.changes.len());
+        self.record(TurnKind::Nothing, color, Point::new(0, 0), stamp, self.changes.len());
         Ruling::Illegal(Violation::OffBoard)
     }
 
@@ -333,7 +324,7 @@ impl Referee {
                     first_change,
                     point,
                     color,
-                    deed: Deed::Stone,
+                    kind: TurnKind::Stone,
                 });
 
                 !may_repeat
@@ -360,22 +351,22 @@ impl Referee {
             self.prisoners[victim.opponent()] += 1;
             self.changes.push(Change { point, before: Some(victim), captured: true });
         });
-        self.record(Deed::Stone, color, point, stamp, first_change) | is_suicide
+        self.record(TurnKind::Stone, color, point, stamp, first_change) | is_suicide
     }
 
     /// Returns false if the position is sure to be new.
     #[inline(always)]
     fn record(
         &mut self,
-        deed: Deed,
+        kind: TurnKind,
         color: Color,
         point: Point,
         stamp: u32,
         first_change: usize,
     ) -> bool {
-        self.moves += u32::from(deed != Deed::Setup);
+        self.moves += u32::from(kind != TurnKind::Setup);
         let (hash, moves, first_change) = (self.board.hash(), self.moves, first_change as u32);
-        self.history.push(Turn { hash, stamp, moves, first_change, point, color, deed })
+        self.history.push(Turn { hash, stamp, moves, first_change, point, color, kind })
     }
 
     /// One stone goes back to its bowl and another comes out.
@@ -399,7 +390,7 @@ impl Referee {
         self.restock(None, Some(this.color));
         let removed = self.changes_since(1).len() as u32;
         let is_suicide = self.board.is_empty(this.point);
-        let answers = previous.deed == Deed::Stone && previous.color != this.color;
+        let answers = previous.kind == TurnKind::Stone && previous.color != this.color;
         let violation = match self.history.turns[..] {
             _ if is_suicide && self.suicide == Suicide::Forbidden => {
                 Violation::Suicide { stones: removed }
@@ -442,7 +433,7 @@ impl Referee {
     fn undoing(&self) -> Vec<(Point, Option<Color>)> {
         let changes = self.changes_since(1).iter().rev();
         let restore = |change: &Change| (change.point, change.before);
-        let placed = self.history.turns.last().filter(|turn| turn.deed == Deed::Stone);
+        let placed = self.history.turns.last().filter(|turn| turn.kind == TurnKind::Stone);
         let captures = changes.clone().filter(|change| change.captured).map(restore);
         let others = changes.filter(|change| !change.captured).map(restore);
         captures.chain(placed.map(|turn| (turn.point, None))).chain(others).collect()

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use super::Points;
-use super::fields::choices;
+use super::setting::choices;
 use crate::board::{ByColor, Color};
 
 /// A rule set: independent choices about play and counting. Names are presets over them.

@@ -10,9 +10,36 @@ const COMMON_RULES: [&str; 4] = ["japanese", "chinese", "aga", "new-zealand"];
 /// In hundredths.
 const COMMON_KOMI: [i32; 10] = [650, 750, 550, 450, 50, 0, 500, 600, 700, 800];
 
+/// A slip that turns a count into the recorded margin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Slip {
+    ColorsSwapped,
+    DeadStoneLeft,
+    Compensation,
+    Komi,
+    NoStonesRemoved,
+    Rules,
+    StonesForPoints,
+}
+
+impl Slip {
+    pub fn key(self) -> &'static str {
+        match self {
+            Slip::ColorsSwapped => "colours-swapped",
+            Slip::DeadStoneLeft => "dead-stone-left",
+            Slip::Compensation => "handicap-compensation",
+            Slip::Komi => "komi",
+            Slip::NoStonesRemoved => "no-stones-removed",
+            Slip::Rules => "rules",
+            Slip::StonesForPoints => "stones-for-points",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Mismatch {
-    /// The slip that gives exactly the recorded margin: a stable key, and words.
-    pub cause: Option<(&'static str, String)>,
+    /// The slip that gives exactly the recorded margin, and its words.
+    pub cause: Option<(Slip, String)>,
     /// Whether the komi or the rules that were assumed may be to blame.
     pub rests_on_assumption: bool,
 }
@@ -58,31 +85,32 @@ impl Mismatch {
                 && !is_one_chain()
                 && Count::of(&as_it_stands, rules, terms.komi).margin == recorded
         };
-        let by_komi = other_komi.map(|komi| ("komi", format!("a komi of {komi}")));
+        let by_komi = other_komi.map(|komi| (Slip::Komi, format!("a komi of {komi}")));
         let cause = (by_komi.clone().filter(|_| terms.komi_basis == Basis::Assumed))
             .or_else(|| {
                 (recorded == -counted)
-                    .then(|| ("colours-swapped", "the colours swapped".to_owned()))
+                    .then(|| (Slip::ColorsSwapped, "the colours swapped".to_owned()))
             })
             .or_else(|| {
                 compensation.map(|points| {
-                    ("handicap-compensation", format!("a handicap compensation of {points}"))
+                    (Slip::Compensation, format!("a handicap compensation of {points}"))
                 })
             })
-            .or_else(|| other_rules.map(|other| ("rules", format!("{} rules", other.name()))))
+            .or_else(|| other_rules.map(|other| (Slip::Rules, format!("{} rules", other.name()))))
             .or_else(|| {
                 (recorded * 2 == counted).then(|| {
-                    ("stones-for-points", "a margin in stones (zi), not points".to_owned())
+                    (Slip::StonesForPoints, "a margin in stones (zi), not points".to_owned())
                 })
             })
             .or_else(|| {
-                none_removed()
-                    .then(|| ("no-stones-removed", "all dead stones left on the board".to_owned()))
+                none_removed().then(|| {
+                    (Slip::NoStonesRemoved, "all dead stones left on the board".to_owned())
+                })
             })
             .or(by_komi)
             .or_else(|| {
                 overlooked().map(|stone| {
-                    ("dead-stone-left", format!("the dead stones at {stone} left on the board"))
+                    (Slip::DeadStoneLeft, format!("the dead stones at {stone} left on the board"))
                 })
             });
         let rests_on_assumption = terms.komi_basis == Basis::Assumed

@@ -26,10 +26,29 @@ pub enum Confidence {
     Unfinished,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Doubt {
-    /// `group`, `bent-four`, `ko`, `endgame` or `borders`.
-    pub kind: &'static str,
+/// What a doubt is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DoubtKind {
+    /// Whether some stones live.
+    Group,
+    /// Bent four in the corner, with a ko threat that cannot be removed.
+    BentFour,
+    /// Who wins the last ko.
+    Ko,
+    /// A move that may still be needed.
+    Endgame,
+    /// No one place: the players may have ended otherwise.
+    Borders,
+}
+
+/// Something that could change a margin.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// What it is about.
+    pub kind: DoubtKind,
     /// The stones at stake, or a point of the place.
     pub points: Vec<Point>,
     /// The most that the margin could fall and rise by it.
@@ -38,7 +57,7 @@ pub(crate) struct Doubt {
 
 impl Doubt {
     fn spanning(
-        kind: &'static str,
+        kind: DoubtKind,
         points: Vec<Point>,
         shifts: impl Iterator<Item = Points>,
     ) -> Option<Doubt> {
@@ -48,7 +67,7 @@ impl Doubt {
     }
 
     /// The lowest and the highest margin that the doubts allow.
-    pub fn range(doubts: &[Doubt], margin: Points) -> (Points, Points) {
+    pub(crate) fn range(doubts: &[Doubt], margin: Points) -> (Points, Points) {
         doubts.iter().fold((margin, margin), |(low, high), doubt| {
             (low + doubt.shift.0, high + doubt.shift.1)
         })
@@ -59,8 +78,11 @@ impl Judgment {
     /// There are doubts exactly when the confidence is doubtful.
     pub fn confidence(&self, rules: &Rules) -> (Confidence, Vec<Doubt>) {
         let shift = (!self.unlisted.is_empty()).then(|| self.shift_by(&[], &self.unlisted, rules));
-        let mut doubts =
-            Vec::from_iter(Doubt::spanning("group", self.unlisted.clone(), shift.into_iter()));
+        let mut doubts = Vec::from_iter(Doubt::spanning(
+            DoubtKind::Group,
+            self.unlisted.clone(),
+            shift.into_iter(),
+        ));
         let verdict = |doubts: Vec<Doubt>| {
             (if doubts.is_empty() { Confidence::Settled } else { Confidence::Doubtful }, doubts)
         };
@@ -80,7 +102,7 @@ impl Judgment {
             let one = Points::whole(1);
             // With nothing to finish and no group in question, only the players can have erred.
             let borders = is_finished.then(|| Doubt {
-                kind: "borders",
+                kind: DoubtKind::Borders,
                 points: Vec::new(),
                 shift: (-one, one),
             });
@@ -119,7 +141,7 @@ impl Judgment {
             stones.sort_unstable();
             stones.dedup();
             Doubt::spanning(
-                "group",
+                DoubtKind::Group,
                 stones,
                 fight.rivals(least).map(|rival| self.shift_by(chosen, rival, rules)),
             )
@@ -127,7 +149,11 @@ impl Judgment {
         let sites = study.sites.iter().filter(|_| is_finished).filter_map(|site| {
             let shifts =
                 site.gain.rivals(least).map(|gain| Points::whole(gain - site.gain.chosen()));
-            Doubt::spanning(if site.is_ko { "ko" } else { "endgame" }, vec![site.point], shifts)
+            Doubt::spanning(
+                if site.is_ko { DoubtKind::Ko } else { DoubtKind::Endgame },
+                vec![site.point],
+                shifts,
+            )
         });
         fights.chain(sites).collect()
     }
@@ -140,6 +166,6 @@ impl Judgment {
         let survey = Count::of(&self.stood, rules, Points::ZERO).survey;
         let has_threat = survey.map.count(|verdict| matches!(verdict, Verdict::SekiStone(_))) > 0;
         let shift = has_threat.then(|| self.shift_by(&study.bent_four, &[], rules));
-        Doubt::spanning("bent-four", study.bent_four.clone(), shift.into_iter())
+        Doubt::spanning(DoubtKind::BentFour, study.bent_four.clone(), shift.into_iter())
     }
 }

@@ -21,6 +21,7 @@ pub(crate) enum Life {
 }
 
 impl Life {
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn key(self) -> &'static str {
         match self {
             Life::Dead => "dead",
@@ -32,6 +33,7 @@ impl Life {
     }
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Chain {
     pub color: Color,
     pub stones: Vec<Point>,
@@ -40,18 +42,21 @@ pub(crate) struct Chain {
     pub group: usize,
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Eye {
     pub color: Color,
     pub points: Vec<Point>,
     pub is_false: bool,
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Group {
     pub color: Color,
     pub stones: Vec<Point>,
     pub life: Life,
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Inspection {
     pub chains: Vec<Chain>,
     pub groups: Vec<Group>,
@@ -92,6 +97,7 @@ impl Inspection {
     }
 
     /// Keeps only the group on a point or, if it is empty, those beside it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn narrow_to(&mut self, point: Point, position: &Position) {
         let size = position.size();
         let beside: Vec<Point> =

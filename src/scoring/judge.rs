@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::engine::{Engine, EngineCommand, EngineError};
+use crate::Error;
 use crate::board::{Color, Point, Position};
 use crate::count::{Count, Ending};
 use crate::life::model::JUDGES;
@@ -14,11 +14,16 @@ use crate::rules::{Counting, Referee, Rules};
 /// The last moves that may tell who wins a ko.
 const RECENT_MOVES: usize = 12;
 
+/// Whether the remaining neutral and forced moves are played before a count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Finish {
+#[non_exhaustive]
+pub enum Finish {
+    /// If the record stops without a pass, or a game ended by territory is counted by area.
     #[default]
     Auto,
+    /// Even after two passes.
     Always,
+    /// The board is counted as it stands.
     Never,
 }
 
@@ -30,7 +35,6 @@ pub(crate) struct Options {
     pub finish: Finish,
     /// Count even a game that was resigned, or lost on time or by forfeit.
     pub count_all: bool,
-    pub engine: Option<EngineCommand>,
 }
 
 impl Options {
@@ -51,14 +55,9 @@ pub(crate) enum DeadFrom {
     Analysis,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    #[error("--dead names `{0}`, which is not a point of this board")]
-    NoSuchPoint(String),
-    #[error("--dead names {0}, where there is no stone at the end of the game")]
-    NoStone(String),
-    #[error(transparent)]
-    Engine(#[from] EngineError),
+/// Another program's opinion. How it is reached is no business of this layer.
+pub(crate) trait Engine: Send {
+    fn dead_stones(&mut self, position: &Position) -> Result<Vec<Point>, Error>;
 }
 
 pub(crate) struct Judgment {
@@ -106,12 +105,12 @@ impl Judgment {
 
 /// A worker's tools.
 #[derive(Default)]
-pub(crate) struct Scorer {
+pub(crate) struct Counter {
     pub referee: Referee,
-    engine: Option<Engine>,
+    pub engine: Option<Box<dyn Engine>>,
 }
 
-impl Scorer {
+impl Counter {
     /// `played_under` is the rule set that the players used; `sets` will count the game.
     pub fn judge<'r>(
         &mut self,
@@ -130,7 +129,7 @@ impl Scorer {
         let is_played_out =
             sets.iter().all(|rules| !rules.friendly_pass) && self.referee.has_ended();
         let (dead_from, named) =
-            match (&options.dead, marks.filter(|_| !options.ignore_marks), &options.engine) {
+            match (&options.dead, marks.filter(|_| !options.ignore_marks), &mut self.engine) {
                 (Some(names), ..) => (DeadFrom::Given, Some(stones_named(position, names)?)),
                 (_, Some(marks), _) => {
                     let under_enemy = marks
@@ -138,10 +137,7 @@ impl Scorer {
                         .filter(|&(at, owner)| position[at] == Some(owner.opponent()));
                     (DeadFrom::Marks, Some(under_enemy.map(|mark| mark.0).collect()))
                 }
-                (.., Some(command)) => (
-                    DeadFrom::Engine,
-                    Some(Engine::dead_stones(&mut self.engine, command, position)?),
-                ),
+                (.., Some(engine)) => (DeadFrom::Engine, Some(engine.dead_stones(position)?)),
                 _ if is_played_out => (DeadFrom::Analysis, Some(life::surely_dead(position))),
                 _ => (DeadFrom::Analysis, None),
             };
@@ -221,7 +217,7 @@ fn stones_named(position: &Position, names: &[String]) -> Result<Vec<Point>, Err
     let stone = |name: &String| match position.size().point(name) {
         Some(point) if position[point].is_some() => Ok(point),
         Some(_) => Err(Error::NoStone(name.clone())),
-        None => Err(Error::NoSuchPoint(name.clone())),
+        None => Err(Error::NoSuchPoint(name.clone(), position.size())),
     };
     names.iter().map(stone).collect()
 }

@@ -54,6 +54,7 @@ impl Cause {
 }
 
 /// A count, and its margin by cause. Territory is left out, as it is the same for all.
+#[derive(Clone, Debug)]
 pub(crate) struct Account {
     pub count: Count,
     counting: Counting,
@@ -136,6 +137,7 @@ impl Account {
     }
 
     /// The empty or emptied points that go to someone else than in `base`.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn points_unlike(&self, base: &Account) -> Vec<Point> {
         let (ours, theirs) = (&self.count.owners, &base.count.owners);
         ours.size().points().filter(|&point| ours[point] != theirs[point]).collect()

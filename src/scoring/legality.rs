@@ -8,6 +8,7 @@ use crate::replay::{self, Step};
 use crate::rules::{Referee, Rules, Ruling, Violation};
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Offence {
     pub number: u32,
     pub color: Color,
@@ -15,6 +16,7 @@ pub(crate) struct Offence {
     pub violation: Violation,
 }
 
+#[derive(Clone, Debug)]
 pub(crate) struct Legality {
     /// Every illegal move, in order, for each rule set.
     offences: Vec<Vec<Offence>>,

@@ -4,15 +4,15 @@
 pub(crate) mod annotate;
 mod audit;
 mod doubt;
-mod engine;
 pub(crate) mod inspection;
 mod judge;
 pub(crate) mod ledger;
 pub(crate) mod legality;
-mod scored;
+mod score;
 
-pub use doubt::Confidence;
-pub(crate) use doubt::Doubt;
-pub(crate) use engine::{EngineCommand, stop_engines};
-pub(crate) use judge::{DeadFrom, Finish, Judgment, Options, Scorer, count_as_it_stands, scene};
-pub(crate) use scored::Scored;
+pub use doubt::{Confidence, Doubt, DoubtKind};
+#[cfg(feature = "cli")]
+pub(crate) use judge::Engine;
+pub use judge::Finish;
+pub(crate) use judge::{Counter, DeadFrom, Judgment, Options, count_as_it_stands, scene};
+pub use score::Score;

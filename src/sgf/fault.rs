@@ -1,5 +1,8 @@
 use super::{MAX_GAME_BYTES, MAX_NODES, Span};
 
+/// How the files start that macOS puts beside each file on a foreign disk.
+pub(crate) const APPLE_DOUBLE: &[u8] = b"\x00\x05\x16\x07";
+
 /// A place where the parser had to recover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
@@ -96,23 +99,23 @@ pub(crate) enum Refusal {
 impl Refusal {
     /// Recognises files that are sure to hold no record, whatever bytes come later.
     pub fn by_signature(head: &[u8]) -> Option<Refusal> {
-        const SIGNATURES: [(&[u8], &str); 8] = [
-            (b"\x89PNG", "a PNG picture"),
-            (b"\xFF\xD8\xFF", "a JPEG picture"),
-            (b"GIF87a", "a GIF picture"),
-            (b"GIF89a", "a GIF picture"),
-            (b"%PDF-", "a PDF document"),
-            (b"\x7FELF", "a program"),
-            (b"Rar!\x1A", "a RAR archive (unpack it first)"),
-            (b"\x00\x05\x16\x07", "macOS metadata"),
-        ];
-        let found = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature));
-        found.map(|(_, what)| Refusal::Foreign(what))
+        use infer::{app, archive, image};
+        Some(Refusal::Foreign(match head {
+            [b'(', ..] => return None,
+            _ if image::is_png(head) => "a PNG picture",
+            _ if image::is_jpeg(head) => "a JPEG picture",
+            _ if image::is_gif(head) && head.get(3) == Some(&b'8') => "a GIF picture",
+            _ if archive::is_pdf(head) => "a PDF document",
+            _ if app::is_elf(head) => "a program",
+            _ if archive::is_rar(head) => "a RAR archive (unpack it first)",
+            _ if head.starts_with(APPLE_DOUBLE) => "macOS metadata",
+            _ => return None,
+        }))
     }
 
     /// The best reason why `text` has no game.
     pub(super) fn of(text: &[u8]) -> Refusal {
-        let text = super::lookahead::without_bom(text).trim_ascii();
+        let text = crate::text::without_bom(text).trim_ascii();
         if text.is_empty() {
             Refusal::Empty
         } else if text.iter().all(|&byte| byte == 0) {

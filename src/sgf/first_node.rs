@@ -1,9 +1,8 @@
 //! What the node after a `(` holds, which tells the start of a game from that of a variation.
 
 use super::Id;
-use super::charset::LeadBytes;
+use super::grammar::{self, near};
 use super::spec::{self, Role};
-use super::tokens::{near, property_start, skip_space, value_text};
 use crate::board::Color;
 
 #[derive(Clone, Copy, Default)]
@@ -20,18 +19,10 @@ pub(super) struct FirstNode {
 }
 
 impl FirstNode {
-    /// `text` follows the `(`. Cyberoro leaves out the `;`.
+    /// `text` follows the `(`.
     pub fn of(text: &[u8]) -> FirstNode {
-        let text = skip_space(near(text));
-        let (mut node, mut rest) = (FirstNode::default(), text.strip_prefix(b";").unwrap_or(text));
-        while let Ok((inside, name)) = property_start(skip_space(rest)) {
-            node.add(Id::read(name));
-            let past = |inside| value_text(inside, LeadBytes::None).map_or(&[][..], |read| read.0);
-            rest = past(inside);
-            while let Some(inside) = skip_space(rest).strip_prefix(b"[") {
-                rest = past(inside);
-            }
-        }
+        let mut node = FirstNode::default();
+        grammar::node(near(text)).for_each(|name| node.add(Id::read(name)));
         node
     }
 

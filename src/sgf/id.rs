@@ -62,7 +62,7 @@ impl fmt::Debug for Id {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct IdSet([u64; Id::COUNT / 64]);
 
 impl IdSet {

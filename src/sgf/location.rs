@@ -18,7 +18,7 @@ impl Location {
                 column: 1 + characters(&text[last + 1..]),
             },
             None => {
-                let text = super::lookahead::without_bom(text);
+                let text = crate::text::without_bom(text);
                 Location { line: self.line, column: self.column + characters(text) }
             }
         }

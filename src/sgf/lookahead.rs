@@ -3,14 +3,10 @@
 //! None looks further than `REACH`, which keeps both linear and lets the splitter stream.
 
 use super::Id;
-use super::charset::LeadBytes;
 use super::first_node::FirstNode;
+use super::grammar::{self, REACH, near, property_start, skip_space};
 use super::spec;
-use super::tokens::{REACH, near, property_start, skip_space, value_text};
-
-pub(super) fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
-}
+use crate::text::without_bom;
 
 /// Whether `text`, which follows a `]`, goes on as SGF would.
 #[inline]
@@ -68,9 +64,8 @@ fn closes_inner_bracket(before: &[u8]) -> bool {
 pub(super) fn starts_with_node(text: &[u8]) -> bool {
     let text = skip_space(near(text));
     let marks = text.iter().take_while(|&&byte| byte == b';' || byte.is_ascii_whitespace()).count();
-    let is_standard = |(inside, name): (&[u8], _)| {
-        spec::of(Id::read(name)).is_some() && !inside.starts_with(b"]")
-    };
+    let is_standard =
+        |(value, name): (&[u8], _)| spec::of(Id::read(name)).is_some() && !value.starts_with(b"[]");
     marks > 0 && property_start(&text[marks..]).is_ok_and(is_standard)
 }
 
@@ -103,7 +98,11 @@ pub(super) fn find_start(text: &[u8]) -> Option<Start> {
     let whole = whole_start(text, first);
     let before = &text[first..whole.map_or(text.len(), |start| start.at)];
     let lost = |body| Start { at: first, body: first + body, is_lost: true };
-    if before.is_empty() { whole } else { fragment_body(before).map(lost).or(whole) }
+    if before.is_empty() {
+        return whole;
+    }
+    let bare = || ends_a_value(before, &text[first + before.len()..]).then_some(before.len());
+    fragment_body(before).or_else(bare).map(lost).or(whole)
 }
 
 /// Where reading can start in a text that is the end of a game.
@@ -112,9 +111,8 @@ fn fragment_body(text: &[u8]) -> Option<usize> {
     let ends_a_tree = |at: usize| matches!(skip_space(&text[at + 1..]), [] | [b')', ..]);
     let last = memchr::memrchr_iter(b']', text).find(|&at| ends_a_tree(at))?;
     let is_whole_property = |from: usize| {
-        property_start(skip_space(&text[from..])).is_ok_and(|(inside, name)| {
-            spec::of(Id::read(name)).is_some() && value_text(near(inside), LeadBytes::None).is_ok()
-        })
+        grammar::property(near(&text[from..]))
+            .is_ok_and(|(_, name)| spec::of(Id::read(name)).is_some())
     };
     let mark =
         memchr::memchr2_iter(b';', b']', &text[..last]).find(|&at| is_whole_property(at + 1));
@@ -126,6 +124,14 @@ fn fragment_body(text: &[u8]) -> Option<usize> {
     after_mark.or(looks_like_sgf(text).then_some(0).filter(|_| is_whole_property(0)))
 }
 
+/// Whether all that is left before some variations is the end of a value.
+fn ends_a_value(text: &[u8], after: &[u8]) -> bool {
+    text.trim_ascii_end().ends_with(b"]")
+        && !text.contains(&b'[')
+        && after.first() == Some(&b'(')
+        && !FirstNode::of(&after[1..]).has_header()
+}
+
 /// The first `(` of a game. After other text, only a standard property is convincing.
 fn whole_start(text: &[u8], first: usize) -> Option<Start> {
     let mut at = first;
@@ -135,7 +141,7 @@ fn whole_start(text: &[u8], first: usize) -> Option<Start> {
         let body = at + text[at..at + run].trim_ascii_end().len();
         let next = near(&text[at + run..]);
         let starts_with = |text, wanted: fn(Id) -> bool| {
-            property_start(skip_space(text)).is_ok_and(|(_, name)| wanted(Id::read(name)))
+            property_start(text).is_ok_and(|(_, name)| wanted(Id::read(name)))
         };
         let is_game = match next.strip_prefix(b";") {
             Some(_) if at == first => true,

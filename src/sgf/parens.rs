@@ -46,6 +46,7 @@ impl<'a> Parens<'a> {
         let could_follow = || {
             at - value <= SHORT_VALUE
                 || node.has_header()
+                || matches!(self.text[at - 1], b'\n' | b'\r')
                 || node.resembles(&FirstNode::of(&self.text[self.body..at]))
         };
         (node.header_size >= 2 || (lookahead::starts_with_node(rest) && could_follow()))

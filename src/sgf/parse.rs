@@ -1,14 +1,15 @@
-//! Builds the outline of one game from its tokens, recovering from every fault.
+//! Builds the outline of one game from the elements of the grammar, recovering from every fault.
 
 use std::collections::BTreeSet;
 
 use encoding_rs::Encoding;
 
-use super::charset::{Charset, LeadBytes};
-use super::tokens::{self, Token, skip_space};
+use super::charset::Charset;
+use super::grammar::{self, Element, LeadBytes, skip_space};
 use super::tree::{Node, Value};
 use super::{
-    Fault, FaultKind, Id, MAX_GAME_BYTES, MAX_NODES, NodeId, Outline, Property, Refusal, Span, Tree,
+    Fault, FaultKind, Id, MAX_GAME_BYTES, MAX_NODES, NodeIndex, Outline, Property, Refusal, Span,
+    Tree,
 };
 use super::{lookahead, spec, value};
 
@@ -52,7 +53,8 @@ impl Outline {
         self.ids = Default::default();
         self.faults.clear();
         self.open_parens.clear();
-        self.main_line_len = NodeId::MAX;
+        self.lines.clear();
+        self.main_line_len = NodeIndex::MAX;
         let fault_counts = [0; FaultKind::COUNT];
         let (tip, in_node, has_move_lists) = (Tree::ROOT, false, false);
         let mut builder =
@@ -61,7 +63,7 @@ impl Outline {
         if builder.has_move_lists {
             builder.setup_written_as_moves();
         }
-        self.main_line_len = self.main_line_len.min(self.nodes.len() as NodeId);
+        self.main_line_len = self.main_line_len.min(self.nodes.len() as NodeIndex);
         Ok(())
     }
 }
@@ -71,7 +73,7 @@ struct Builder<'a> {
     leads: LeadBytes,
     outline: &'a mut Outline,
     /// The parent of the next node.
-    tip: NodeId,
+    tip: NodeIndex,
     /// False after a parenthesis, where a property would have no node.
     in_node: bool,
     /// Whether some move has more than one value.
@@ -102,30 +104,33 @@ impl<'a> Builder<'a> {
                 return Err(Refusal::TooManyNodes);
             }
             let at = self.offset(input);
-            let Ok((rest, token)) = tokens::token(input) else {
+            let Ok((rest, element)) = grammar::element(input) else {
                 self.unclosed();
                 return Ok(());
             };
             input = rest;
-            match token {
-                Token::Semicolon => self.node(at),
-                Token::Name(name) => input = self.property(name, rest),
-                Token::Open => self.open(at, rest),
+            match element {
+                Element::NodeStart => self.node(at),
+                Element::Property(name) => input = self.property(at, name, rest),
+                Element::NameWithoutValue(name) => self.name_without_value(at, name, rest),
+                Element::TreeStart => self.open(at, rest),
                 // What has lost its start may close variations that it never opened.
-                Token::Close if start.is_lost && matches!(skip_space(rest), [b'(' | b')', ..]) => {
+                Element::TreeEnd
+                    if start.is_lost && matches!(skip_space(rest), [b'(' | b')', ..]) =>
+                {
                     self.close(rest)
                 }
-                Token::Close if self.outline.open_parens.is_empty() => {
+                Element::TreeEnd if self.outline.open_parens.is_empty() => {
                     self.outside(at + 1, source.len());
                     return Ok(());
                 }
-                Token::Close => self.close(rest),
-                Token::Bracket => input = self.bracket_without_name(at),
-                Token::Stray(text) if text.iter().all(|&b| b == 0 || b.is_ascii_whitespace()) => {
+                Element::TreeEnd => self.close(rest),
+                Element::ValueWithoutName => input = self.bracket_without_name(at),
+                Element::Stray(text) if text.iter().all(|&b| b == 0 || b.is_ascii_whitespace()) => {
                     self.fault(FaultKind::NulByte, at, at + text.len());
                 }
-                Token::Stray(text) if is_blank(text) => {}
-                Token::Stray(text) => self.fault(FaultKind::StrayText, at, at + text.len()),
+                Element::Stray(text) if is_blank(text) => {}
+                Element::Stray(text) => self.fault(FaultKind::StrayText, at, at + text.len()),
             }
         }
     }
@@ -137,13 +142,17 @@ impl<'a> Builder<'a> {
     /// Takes any run of plain moves.
     #[inline]
     fn plain_moves(&mut self, input: &'a [u8]) -> &'a [u8] {
-        if tokens::plain_move(input).is_err() {
+        #[cfg(test)]
+        if self.outline.skips_optimisation {
+            return input;
+        }
+        if grammar::plain_move(input).is_err() {
             return input;
         }
         let first_value = self.outline.values.len() as u32;
         let first = Node {
             start: self.offset(input) as u32,
-            parent: (self.outline.nodes.len() as NodeId).wrapping_sub(1),
+            parent: (self.outline.nodes.len() as NodeIndex).wrapping_sub(1),
             first_value,
             played: 0,
         };
@@ -153,7 +162,7 @@ impl<'a> Builder<'a> {
         let (count, length) = read_plain_moves(stretch, first, spare);
         spare[0].parent = self.tip;
         self.outline.nodes.count += count;
-        (self.tip, self.in_node) = (self.outline.nodes.len() as NodeId - 1, true);
+        (self.tip, self.in_node) = (self.outline.nodes.len() as NodeIndex - 1, true);
         skip_space(&input[length..])
     }
 
@@ -161,7 +170,7 @@ impl<'a> Builder<'a> {
         let Outline { nodes, values, .. } = &mut *self.outline;
         let first_value = values.len() as u32;
         nodes.push(Node { start: at as u32, parent: self.tip, first_value, played: Node::NO_MOVE });
-        self.tip = nodes.len() as NodeId - 1;
+        self.tip = nodes.len() as NodeIndex - 1;
         self.in_node = true;
     }
 
@@ -178,7 +187,7 @@ impl<'a> Builder<'a> {
     fn close(&mut self, rest: &[u8]) {
         let fork = self.outline.open_parens.pop().unwrap_or_default();
         if fork != self.tip {
-            let length = self.outline.nodes.len() as NodeId;
+            let length = self.outline.nodes.len() as NodeIndex;
             self.outline.main_line_len = self.outline.main_line_len.min(length);
         }
         (self.tip, self.in_node) = (fork, false);
@@ -188,35 +197,30 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn property(&mut self, name: &[u8], rest: &'a [u8]) -> &'a [u8] {
-        let name_end = self.offset(rest);
-        let name_start = name_end - name.len();
-        let input = skip_space(rest);
-        if input.first() != Some(&b'[') {
-            let id = Id::read(name);
-            let kind = if input.is_empty() {
-                FaultKind::Truncated
-            } else if name.len() <= 2 && name[0].is_ascii_uppercase() && id != Id::B && id != Id::W
-            {
-                FaultKind::MissingValue
-            } else {
-                FaultKind::StrayText
-            };
-            self.fault(kind, name_start, name_end);
-            return rest;
-        }
+    #[cold]
+    fn name_without_value(&mut self, at: usize, name: &[u8], rest: &[u8]) {
+        let is_property = name.len() <= 2 && name[0].is_ascii_uppercase();
+        let kind = match Id::read(name) {
+            _ if skip_space(rest).is_empty() => FaultKind::Truncated,
+            id if is_property && id != Id::B && id != Id::W => FaultKind::MissingValue,
+            _ => FaultKind::StrayText,
+        };
+        self.fault(kind, at, at + name.len());
+    }
+
+    fn property(&mut self, at: usize, name: &[u8], values: &'a [u8]) -> &'a [u8] {
         if !self.in_node {
-            self.fault(FaultKind::MissingSemicolon, name_start, name_end);
-            self.node(name_start);
+            self.fault(FaultKind::MissingSemicolon, at, at + name.len());
+            self.node(at);
         }
-        self.values(Id::read(name), name_start, input)
+        self.values(Id::read(name), at, values)
     }
 
     fn values(&mut self, id: Id, name_start: usize, mut input: &'a [u8]) -> &'a [u8] {
-        let holds_text = spec::of(id).is_none_or(|spec| spec.form.holds_text());
+        let holds_text = spec::of(id).is_none_or(|spec| spec.value_type.holds_text());
         while let Some(inside) = input.strip_prefix(b"[") {
             let start = self.offset(inside);
-            let Ok((mut rest, text)) = tokens::value_text(inside, self.leads_for(inside)) else {
+            let Ok((mut rest, text)) = grammar::prop_value(input, self.leads_for(input)) else {
                 let end = self.source.trim_ascii_end().len();
                 self.fault(FaultKind::Truncated, name_start, end);
                 return &[];
@@ -278,10 +282,10 @@ impl<'a> Builder<'a> {
     }
 
     /// A value in UTF-8 keeps its plain reading among values in a two-byte charset.
-    fn leads_for(&self, inside: &[u8]) -> LeadBytes {
+    fn leads_for(&self, value: &[u8]) -> LeadBytes {
         let charset = &self.outline.charset;
         let is_utf8 = || {
-            tokens::value_text(inside, LeadBytes::None)
+            grammar::prop_value(value, LeadBytes::None)
                 .is_ok_and(|(_, text)| charset.is_utf8_among_others(text))
         };
         if self.leads == LeadBytes::None || is_utf8() { LeadBytes::None } else { self.leads }
@@ -298,7 +302,7 @@ impl<'a> Builder<'a> {
             let name = node.start as usize + 1;
             return self.values(Id::read(&source[name..=name]), name, &source[name + 1..]);
         }
-        let rest = tokens::value_text(&source[at + 1..], self.leads).map_or(&[][..], |(r, _)| r);
+        let rest = grammar::prop_value(&source[at..], self.leads).map_or(&[][..], |(r, _)| r);
         self.fault(FaultKind::ValueWithoutName, at, self.offset(rest));
         rest
     }
@@ -320,7 +324,7 @@ impl<'a> Builder<'a> {
         } else {
             FaultKind::TextOutsideGame
         };
-        let start = end - skip_space(lookahead::without_bom(text)).len();
+        let start = end - skip_space(crate::text::without_bom(text)).len();
         self.fault(kind, start, self.source[..end].trim_ascii_end().len());
     }
 
@@ -346,7 +350,7 @@ fn read_plain_moves(text: &[u8], first: Node, nodes: &mut [Node]) -> (usize, usi
     let end = first.start + text.len() as u32;
     'nodes: for node in nodes {
         let (rest, played) = loop {
-            match (tokens::plain_move(input), input) {
+            match (grammar::plain_move(input), input) {
                 (Ok(read), _) => break read,
                 (_, [b'\n' | b'\r' | b' ', rest @ ..]) => input = rest,
                 _ => break 'nodes,
@@ -376,5 +380,5 @@ fn is_blank(mut text: &[u8]) -> bool {
 /// In `B[pd;W[dd]`, the offset of the `;`.
 fn next_node_inside(text: &[u8]) -> Option<usize> {
     let cut = text.iter().take(16).position(|&byte| byte == b';')?;
-    tokens::property_start(skip_space(&text[cut + 1..])).is_ok().then_some(cut)
+    grammar::property_start(&text[cut + 1..]).is_ok().then_some(cut)
 }

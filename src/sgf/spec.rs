@@ -14,7 +14,7 @@ pub(crate) enum Role {
 
 /// The form of a property's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum ValueType {
     Empty,
     Number,
     Real,
@@ -39,16 +39,20 @@ pub(crate) enum Form {
     Opaque,
 }
 
-impl Form {
+impl ValueType {
     pub fn is_list(self) -> bool {
         matches!(
             self,
-            Form::Points | Form::PointsOrNone | Form::Labels | Form::Lines | Form::Opaque
+            ValueType::Points
+                | ValueType::PointsOrNone
+                | ValueType::Labels
+                | ValueType::Lines
+                | ValueType::Opaque
         )
     }
 
     pub fn holds_text(self) -> bool {
-        use Form::*;
+        use ValueType::*;
         matches!(self, SimpleText | Text | Program | Figure | Labels | Opaque)
     }
 }
@@ -56,7 +60,7 @@ impl Form {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spec {
     pub role: Role,
-    pub form: Form,
+    pub value_type: ValueType,
     /// The first and last values of `FF` that have the property.
     pub since: u8,
     pub until: u8,
@@ -74,8 +78,8 @@ pub(crate) fn is_header(id: Id) -> bool {
 }
 
 static TABLE: [Option<Spec>; Id::COUNT] = {
-    use {Form as F, Role as R};
-    let rows: &[(&[&str], Role, Form, u8, u8)] = &[
+    use {Role as R, ValueType as F};
+    let rows: &[(&[&str], Role, ValueType, u8, u8)] = &[
         (&["B", "W"], R::Move, F::Move, 1, 4),
         (&["KO", "DO", "IT"], R::Move, F::Empty, 3, 4),
         (&["BM", "TE"], R::Move, F::Double, 1, 4),
@@ -119,10 +123,10 @@ static TABLE: [Option<Spec>; Id::COUNT] = {
     let mut table = [None; Id::COUNT];
     let mut row = 0;
     while row < rows.len() {
-        let (names, role, form, since, until) = rows[row];
+        let (names, role, value_type, since, until) = rows[row];
         let mut name = 0;
         while name < names.len() {
-            table[Id::of(names[name]).index()] = Some(Spec { role, form, since, until });
+            table[Id::of(names[name]).index()] = Some(Spec { role, value_type, since, until });
             name += 1;
         }
         row += 1;

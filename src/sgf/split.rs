@@ -6,9 +6,9 @@
 
 use super::MAX_GAME_BYTES;
 use super::first_node::FirstNode;
+use super::grammar::{REACH, skip_space};
 use super::lookahead::{self, Start};
 use super::parens::{Paren, Parens};
-use super::tokens::{REACH, skip_space};
 pub(crate) use super::unclosed::Boundary;
 use super::unclosed::{self, Branch, MANY};
 

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::grammar::REACH;
 use super::split::{self, Boundary, Cut};
-use super::tokens::REACH;
 use super::{Location, MAX_GAME_BYTES, Refusal};
 
 const READ_SIZE: usize = 128 << 10;

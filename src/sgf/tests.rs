@@ -4,7 +4,7 @@ use super::stream::{Cutter, Stream};
 use super::*;
 use crate::testing::seeded;
 
-type Shape = Vec<(NodeId, Vec<(String, Vec<Vec<u8>>)>)>;
+type Shape = Vec<(NodeIndex, Vec<(String, Vec<Vec<u8>>)>)>;
 
 fn shape(tree: Tree<'_>) -> Shape {
     let property = |p: Property<'_>| (p.name().into(), p.raw_values().map(Vec::from).collect());
@@ -28,7 +28,7 @@ fn reread(text: &str) -> Vec<(String, Vec<FaultKind>)> {
         let mut outline = Outline::default();
         let tree = outline.parse(piece, None).unwrap();
         let mut out = Vec::new();
-        write::tree(tree, &mut out);
+        write::tree(tree, write::Layout::Wrapped, &mut out);
         let faults = tree.faults().iter().map(|fault| fault.kind).collect();
         (String::from_utf8(out).unwrap().replace('\n', ""), faults)
     };
@@ -163,10 +163,23 @@ fn trail_bytes_are_read_under_both_escaping_conventions() {
         assert_eq!(tree.property(0, Id::PB).unwrap().text(), "因功");
         assert_eq!(tree.faults(), []);
         let mut written = Vec::new();
-        write::tree(tree, &mut written);
+        write::tree(tree, write::Layout::Wrapped, &mut written);
         let again = outline.parse(&written, None).unwrap();
         assert_eq!(again.property(0, Id::PB).unwrap().text(), "因功");
     }
+}
+
+#[test]
+fn text_is_set_in_the_games_charset_if_that_can_hold_it() {
+    let with_white = |name: &str| {
+        let mut outline = Outline::default();
+        let mut tree =
+            GameTree::verbatim(outline.parse(b"(;CA[Big5]PB[\xA6\x5D\xA5\x5C])", None).unwrap());
+        tree.set(tree.root(), "PW", name).unwrap();
+        tree.to_sgf()
+    };
+    assert_eq!(with_white("功"), b"(;CA[Big5]PB[\xA6\x5D\xA5\x5C]PW[\xA5\x5C])");
+    assert_eq!(with_white("이"), "(;CA[UTF-8]PB[因功]PW[이])".as_bytes());
 }
 
 fn any_shape() -> impl Strategy<Value = Shape> {
@@ -179,8 +192,8 @@ fn any_shape() -> impl Strategy<Value = Shape> {
     let property = prop_oneof![("C|LB|XY|PRIVATE", texts), ("AB", points), ("B|W", one_point)];
     let node = (0..4_usize, prop::collection::vec(property, 0..3));
     prop::collection::vec(node, 1..30).prop_map(|nodes| {
-        let mut path: Vec<NodeId> = Vec::new();
-        let attach = |(id, (climb, properties)): (NodeId, (usize, _))| {
+        let mut path: Vec<NodeIndex> = Vec::new();
+        let attach = |(id, (climb, properties)): (NodeIndex, (usize, _))| {
             path.truncate(path.len().saturating_sub(climb.saturating_sub(1)).max(1));
             let parent = path.last().copied().unwrap_or(0);
             path.push(id);
@@ -210,9 +223,59 @@ proptest! {
             prop_assert_eq!(&shape(tree), game);
             prop_assert_eq!(tree.faults(), []);
             let mut again = Vec::new();
-            write::tree(tree, &mut again);
+            write::tree(tree, write::Layout::Wrapped, &mut again);
             prop_assert_eq!(&again, piece);
         }
+    }
+
+    #[test]
+    fn the_path_for_plain_moves_changes_nothing(
+        text in r"\(;(;[BW]\[[a-t]{2}\]|;[BW]\[[a-cA]{0,3}\]|[();\[\] \n]|\[aa\]|C\[x\]|B){1,30}",
+    ) {
+        let read = |skips_optimisation| {
+            let mut outline = Outline { skips_optimisation, ..Outline::default() };
+            let tree = outline.parse(text.as_bytes(), None).unwrap();
+            (shape(tree), tree.main_line(), tree.faults().to_vec())
+        };
+        prop_assert_eq!(read(false), read(true));
+    }
+
+    #[test]
+    fn an_untouched_tree_keeps_its_bytes(
+        text in r"\(;(\(;|[();\[\]\\ \n]|;B\[aa\]|;W\[b|C\[|PB\[x\]|W|x|é){1,40}",
+    ) {
+        let mut outline = Outline::default();
+        let tree = outline.parse(text.as_bytes(), None).unwrap();
+        let owned = GameTree::verbatim(tree);
+        prop_assert_eq!(String::from_utf8(owned.to_sgf()).unwrap(), &*text);
+        prop_assert_eq!((shape(owned.view()), owned.view().main_line()), (shape(tree), tree.main_line()));
+    }
+
+    #[test]
+    fn an_edited_tree_is_read_back_as_it_is(
+        game in any_shape(),
+        edits in prop::collection::vec((0..6_u8, any::<prop::sample::Index>()), 0..8),
+    ) {
+        let (mut text, mut outline) = (Vec::new(), Outline::default());
+        let parents: Vec<_> = game.iter().map(|node| node.0).collect();
+        write::nodes(&parents, write::Layout::Wrapped, &mut text, |node, writer| {
+            game[node as usize].1.iter().for_each(|(name, values)| writer.raw(name, values));
+        });
+        let mut owned = GameTree::verbatim(outline.parse(&text, None).unwrap());
+        for (edit, place) in edits {
+            let node = *place.get(&owned.nodes().collect::<Vec<_>>());
+            match edit {
+                0 => drop(owned.add_move(node, crate::board::Color::White, None)),
+                1 => owned.remove_node(node),
+                2 => owned.promote(node),
+                3 => drop(owned.remove(node, "B")),
+                4 => owned.set(node, "C", "碁]\\").unwrap(),
+                _ => owned.set(node, "AB", vec![crate::board::Point::new(1, 2)]).unwrap(),
+            }
+        }
+        let written = owned.to_sgf();
+        let again = outline.parse(&written, None).unwrap();
+        prop_assert_eq!((shape(again), again.faults()), (shape(owned.view()), &[][..]));
     }
 
     #[test]
@@ -225,7 +288,7 @@ proptest! {
             let mut outline = Outline::default();
             let Ok(tree) = outline.parse(piece, None) else { continue };
             let (mut written, nodes) = (Vec::new(), tree.nodes().len());
-            write::tree(tree, &mut written);
+            write::tree(tree, write::Layout::Wrapped, &mut written);
             let again = outline.parse(&written, None).unwrap();
             prop_assert_eq!(again.nodes().len(), nodes);
         }

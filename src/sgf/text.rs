@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::charset::{Charset, LeadBytes};
-use super::utf8;
+use super::charset::Charset;
+use super::cut_characters;
+use super::grammar::LeadBytes;
 
 impl Charset {
     /// A Text value: line breaks become `\n`, and other white space a space.
@@ -79,8 +80,9 @@ impl Charset {
     }
 
     pub(super) fn is_utf8_among_others(&self, raw: &[u8]) -> bool {
-        let is_utf8 = |survey: utf8::Survey| survey.is_whole() || survey.long + survey.holed > 0;
-        self.mixed && utf8::survey(raw).is_some_and(is_utf8)
+        let is_utf8 =
+            |survey: cut_characters::Survey| survey.is_whole() || survey.long + survey.holed > 0;
+        self.mixed && cut_characters::survey(raw).is_some_and(is_utf8)
     }
 
     fn encoding_of(&self, raw: &[u8]) -> &'static Encoding {
@@ -103,7 +105,8 @@ impl Charset {
 
 fn decode<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Cow<'a, str> {
     if encoding == UTF_8 {
-        str::from_utf8(bytes).map_or_else(|_| utf8::decode_damaged(bytes).into(), Cow::from)
+        str::from_utf8(bytes)
+            .map_or_else(|_| cut_characters::decode_damaged(bytes).into(), Cow::from)
     } else {
         encoding.decode_without_bom_handling(bytes).0
     }

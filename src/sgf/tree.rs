@@ -11,7 +11,7 @@ use super::charset::Charset;
 use super::{Fault, Id, IdSet, id};
 use crate::board::{Color, Point};
 
-pub(crate) type NodeId = u32;
+pub(crate) type NodeIndex = u32;
 
 /// Byte offsets into one game's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Span {
 pub(crate) struct Node {
     pub(super) start: u32,
     /// The root is its own parent.
-    pub parent: NodeId,
+    pub parent: NodeIndex,
     pub(super) first_value: u32,
     /// A [`plain_move`](Node::plain_move): the point, and above it a bit for Black or for White.
     pub(super) played: u32,
@@ -63,6 +63,11 @@ impl Node {
     pub fn point_played_by(&self, color: Color) -> Option<Point> {
         let point = self.played ^ Node::color_bit(color);
         (point <= 0xFFF).then_some(Point::unpack(point as usize))
+    }
+
+    /// What [`Node::plain_move`] reads, if these letters are small.
+    pub(super) fn pack(color: Color, point: Point) -> Option<u32> {
+        (point.x() < 26 && point.y() < 26).then(|| Node::color_bit(color) | point.packed() as u32)
     }
 
     /// Where the plain move is written.
@@ -97,6 +102,12 @@ impl Nodes {
     }
 }
 
+impl Clone for Nodes {
+    fn clone(&self) -> Nodes {
+        Nodes { room: self.to_vec(), count: self.count }
+    }
+}
+
 impl std::ops::Deref for Nodes {
     type Target = [Node];
 
@@ -115,17 +126,21 @@ pub(super) struct Value {
 }
 
 /// The parsed shape of a game, apart from its text. Reusing one saves allocations.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Outline {
     pub(super) nodes: Nodes,
     pub(super) values: Vec<Value>,
-    pub(super) detailed: Vec<NodeId>,
+    pub(super) detailed: Vec<NodeIndex>,
     pub(super) main_line_len: u32,
     /// Of all the values, so that a search for an absent property ends at once.
     pub(super) ids: IdSet,
     pub(super) faults: Vec<Fault>,
-    pub(super) open_parens: Vec<NodeId>,
+    pub(super) open_parens: Vec<NodeIndex>,
     pub(super) charset: Charset,
+    /// For a game from another format, the line of that file from each offset on.
+    pub(super) lines: Vec<(u32, u32)>,
+    #[cfg(test)]
+    pub(super) skips_optimisation: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -135,7 +150,7 @@ pub(crate) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub const ROOT: NodeId = 0;
+    pub const ROOT: NodeIndex = 0;
 
     /// `outline` must have been parsed from `source`.
     pub fn new(source: &'a [u8], outline: &'a Outline) -> Self {
@@ -163,98 +178,102 @@ impl<'a> Tree<'a> {
         &self.outline.charset
     }
 
-    pub fn main_line(self) -> Range<NodeId> {
+    /// For a game from another format, the line there that this part of the text stands for.
+    pub fn foreign_line(self, offset: u32) -> Option<u32> {
+        let lines = &self.outline.lines;
+        Some(lines.get(lines.partition_point(|line| line.0 <= offset).saturating_sub(1))?.1)
+    }
+
+    pub fn main_line(self) -> Range<NodeIndex> {
         0..self.outline.main_line_len
     }
 
-    pub fn all_nodes(self) -> Range<NodeId> {
-        0..self.outline.nodes.len() as NodeId
+    pub fn all_nodes(self) -> Range<NodeIndex> {
+        0..self.outline.nodes.len() as NodeIndex
     }
 
-    pub fn parent(self, node: NodeId) -> Option<NodeId> {
+    pub fn parent(self, node: NodeIndex) -> Option<NodeIndex> {
         (node != Self::ROOT).then(|| self.nodes()[node as usize].parent)
     }
 
     /// The nodes that hold anything besides a plain move, in order.
-    pub fn detailed_nodes(self) -> &'a [NodeId] {
+    pub fn detailed_nodes(self) -> &'a [NodeIndex] {
         &self.outline.detailed
     }
 
     /// The nodes from the root to the end of a line. Lines are numbered as their ends are written,
     /// with the main line as 0.
-    pub fn line(self, variation: u32) -> Option<Vec<NodeId>> {
+    pub fn line(self, variation: u32) -> Option<Vec<NodeIndex>> {
         self.line_ends().nth(variation as usize).map(|last| self.line_to(last))
     }
 
-    pub fn line_to(self, last: NodeId) -> Vec<NodeId> {
+    pub fn line_to(self, last: NodeIndex) -> Vec<NodeIndex> {
         let mut line: Vec<_> = std::iter::successors(Some(last), |&n| self.parent(n)).collect();
         line.reverse();
         line
     }
 
     /// The last node of the line that goes on from `node` by first children.
-    pub fn end_of_line(self, node: NodeId) -> NodeId {
+    pub fn end_of_line(self, node: NodeIndex) -> NodeIndex {
         let later = self.nodes()[node as usize + 1..].iter().zip(node..);
-        node + later.take_while(|(next, before)| next.parent == *before).count() as NodeId
+        node + later.take_while(|(next, before)| next.parent == *before).count() as NodeIndex
     }
 
-    pub fn line_ends(self) -> impl Iterator<Item = NodeId> + 'a {
+    pub fn line_ends(self) -> impl Iterator<Item = NodeIndex> + 'a {
         let nodes = self.nodes();
-        let from_main_end = self.outline.main_line_len - 1..nodes.len() as NodeId;
+        let from_main_end = self.outline.main_line_len - 1..nodes.len() as NodeIndex;
         from_main_end.filter(|&n| nodes.get(n as usize + 1).is_none_or(|next| next.parent != n))
     }
 
     /// The node's `;`.
-    pub fn node_span(self, node: NodeId) -> Span {
+    pub fn node_span(self, node: NodeIndex) -> Span {
         let start = self.nodes()[node as usize].start;
         Span { start, end: start + 1 }
     }
 
-    fn first_value(self, node: NodeId) -> usize {
+    fn first_value(self, node: NodeIndex) -> usize {
         let node = self.nodes().get(node as usize);
         node.map_or(self.outline.values.len(), |node| node.first_value as usize)
     }
 
-    fn values(self, nodes: Range<NodeId>) -> &'a [Value] {
+    fn values(self, nodes: Range<NodeIndex>) -> &'a [Value] {
         &self.outline.values[self.first_value(nodes.start)..self.first_value(nodes.end)]
     }
 
-    pub fn properties(self, node: NodeId) -> Properties<'a> {
-        let this = &self.nodes()[node as usize];
-        let plain = this.plain_move().map(|(color, _)| Value {
-            id: if color == Color::Black { Id::B } else { Id::W },
-            name_start: this.start + 1,
-            text: Span { start: this.start + 3, end: this.start + 5 },
-        });
-        Properties { tree: self, plain, rest: self.values(node..node + 1) }
+    fn text(self) -> Text<'a> {
+        Text { source: self.source, charset: self.charset() }
+    }
+
+    pub fn properties(self, node: NodeIndex) -> Properties<'a> {
+        self.text().properties(&self.nodes()[node as usize], self.values(node..node + 1))
     }
 
     /// The first property of this name in a node. Not for moves.
     #[inline]
-    pub fn property(self, node: NodeId, id: Id) -> Option<Property<'a>> {
+    pub fn property(self, node: NodeIndex, id: Id) -> Option<Property<'a>> {
         self.first_in(node..node + 1, id)
     }
 
     /// The first property of this name in a run of nodes. Not for moves.
     #[inline]
-    pub fn first_in(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
+    pub fn first_in(self, nodes: Range<NodeIndex>, id: Id) -> Option<Property<'a>> {
         debug_assert!(id != Id::B && id != Id::W);
         if self.outline.ids.contains(id) { self.search(nodes, id) } else { None }
     }
 
-    fn search(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
+    fn search(self, nodes: Range<NodeIndex>, id: Id) -> Option<Property<'a>> {
         let values = self.values(nodes);
         let first = values.iter().position(|value| value.id == id)?;
-        Properties { tree: self, plain: None, rest: &values[first..] }.next()
+        Properties { text: self.text(), plain: None, rest: &values[first..] }.next()
     }
 
     /// As [`Tree::first_in`], from the first value that is not blank.
     #[inline]
-    pub fn filled_in(self, nodes: Range<NodeId>, id: Id) -> Option<Property<'a>> {
+    pub fn filled_in(self, nodes: Range<NodeIndex>, id: Id) -> Option<Property<'a>> {
         let values = if self.outline.ids.contains(id) { self.values(nodes) } else { return None };
         let is_filled = |value: &Value| !self.source[value.text.range()].trim_ascii().is_empty();
         let first = values.iter().position(|value| value.id == id && is_filled(value))?;
-        Properties { tree: self, plain: None, rest: &values[first..] }.next()
+        Properties { text: self.text(), plain: None, rest: &values[first..] }.next()
     }
 
     /// Whether any node has this property. Not for moves.
@@ -270,9 +289,28 @@ impl<'a> Tree<'a> {
 
 #[derive(Clone)]
 pub(crate) struct Properties<'a> {
-    tree: Tree<'a>,
+    text: Text<'a>,
     plain: Option<Value>,
     rest: &'a [Value],
+}
+
+/// What spans point into.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub source: &'a [u8],
+    pub charset: &'a Charset,
+}
+
+impl<'a> Text<'a> {
+    /// Those of a node, whose other values are `rest`.
+    pub fn properties(self, node: &Node, rest: &'a [Value]) -> Properties<'a> {
+        let plain = node.plain_move().map(|(color, _)| Value {
+            id: if color == Color::Black { Id::B } else { Id::W },
+            name_start: node.start + 1,
+            text: Span { start: node.start + 3, end: node.start + 5 },
+        });
+        Properties { text: self, plain, rest }
+    }
 }
 
 impl<'a> Iterator for Properties<'a> {
@@ -281,20 +319,20 @@ impl<'a> Iterator for Properties<'a> {
     #[inline]
     fn next(&mut self) -> Option<Property<'a>> {
         if let Some(first) = self.plain.take() {
-            return Some(Property { tree: self.tree, first, more: &[] });
+            return Some(Property { text: self.text, first, more: &[] });
         }
         let (&first, rest) = self.rest.split_first()?;
         let count = rest.iter().take_while(|value| value.name_start == first.name_start).count();
         let (more, rest) = rest.split_at(count);
         self.rest = rest;
-        Some(Property { tree: self.tree, first, more })
+        Some(Property { text: self.text, first, more })
     }
 }
 
 /// A name and its values, of which there is at least one.
 #[derive(Clone, Copy)]
 pub(crate) struct Property<'a> {
-    tree: Tree<'a>,
+    text: Text<'a>,
     first: Value,
     more: &'a [Value],
 }
@@ -306,7 +344,7 @@ impl<'a> Property<'a> {
 
     pub fn name_as_written(&self) -> &'a [u8] {
         let head =
-            &self.tree.source[self.first.name_start as usize..self.first.text.start as usize];
+            &self.text.source[self.first.name_start as usize..self.first.text.start as usize];
         let length = head.iter().position(|&byte| byte == b'[').unwrap_or(head.len());
         head[..length].trim_ascii_end()
     }
@@ -325,7 +363,11 @@ impl<'a> Property<'a> {
     /// From the name to the last `]`.
     pub fn span(&self) -> Span {
         let end = self.more.last().unwrap_or(&self.first).text.end + 1;
-        Span { start: self.first.name_start, end: end.min(self.tree.source.len() as u32) }
+        Span { start: self.first.name_start, end: end.min(self.text.source.len() as u32) }
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = Value> + use<'a> {
+        std::iter::once(self.first).chain(self.more.iter().copied())
     }
 
     pub fn value_count(&self) -> usize {
@@ -334,11 +376,11 @@ impl<'a> Property<'a> {
 
     /// The first value, still escaped and in its own charset.
     pub fn raw(&self) -> &'a [u8] {
-        &self.tree.source[self.first.text.range()]
+        &self.text.source[self.first.text.range()]
     }
 
     pub fn raw_values(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let source = self.tree.source;
+        let source = self.text.source;
         self.value_spans().map(move |span| &source[span.range()])
     }
 
@@ -348,7 +390,7 @@ impl<'a> Property<'a> {
 
     /// The first value as one line of text.
     pub fn simple_text(&self) -> Cow<'a, str> {
-        self.tree.charset().simple_text(self.raw())
+        self.text.charset.simple_text(self.raw())
     }
 
     /// As [`Property::simple_text`], without space at the ends.
@@ -363,8 +405,14 @@ impl<'a> Property<'a> {
         }
     }
 
+    /// Every value as text with its line breaks.
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        let charset = self.text.charset;
+        self.raw_values().map(|raw| charset.text(raw))
+    }
+
     /// The first value as text with its line breaks.
     pub fn text(&self) -> Cow<'a, str> {
-        self.tree.charset().text(self.raw())
+        self.text.charset.text(self.raw())
     }
 }

@@ -3,8 +3,10 @@
 //! The games after it then look like its variations. Only the trees that hang directly on a `(`
 //! that never closes can be either, and each is judged by how it starts.
 
+use std::collections::HashSet;
+
 use super::first_node::FirstNode;
-use super::tokens::near;
+use super::grammar::near;
 use crate::board::Color;
 
 /// No position has this many variations, but a collection has this many games.
@@ -41,6 +43,7 @@ struct Trunk {
     /// Cut before the end of its first value.
     is_stump: bool,
     last_mover: Option<Color>,
+    played_on: HashSet<[u8; 2]>,
 }
 
 /// The end of each unclosed game in `text`, of which the first starts at `body`. The last
@@ -60,8 +63,12 @@ pub(super) fn boundaries(text: &[u8], body: usize, branches: &[Branch]) -> Vec<B
                 root: FirstNode::of(stretch),
                 is_stump: !stretch.contains(&b']'),
                 last_mover: None,
+                played_on: HashSet::new(),
             });
-            trunk.last_mover = movers(stretch).next_back().or(trunk.last_mover);
+            for (mover, point) in moves(stretch) {
+                trunk.last_mover = Some(mover);
+                trunk.played_on.extend(point);
+            }
             match trunk.judge(text, siblings, index) {
                 Verdict::Variation => {}
                 Verdict::LikelyVariation => is_unclear = true,
@@ -85,7 +92,8 @@ impl Trunk {
     fn judge(&self, text: &[u8], siblings: &[Branch], index: usize) -> Verdict {
         let (root, at) = (&self.root, siblings[index].at);
         let line = near(&text[at + 1..siblings.get(index + 1).map_or(text.len(), |next| next.at)]);
-        let (node, first_mover) = (FirstNode::of(&text[at + 1..]), movers(line).next());
+        let (node, first_mover) =
+            (FirstNode::of(&text[at + 1..]), moves(line).next().map(|first| first.0));
         let is_out_of_turn = first_mover.is_some() && first_mover == self.last_mover;
         let starts_a_row = text[..at].ends_with(b"\n") || text[..at].ends_with(b"\r");
         // A game that is cut inside its last variation explains the lack by itself.
@@ -115,6 +123,9 @@ impl Trunk {
                 () => Verdict::LikelyVariation,
             };
         }
+        if first_mover == Some(Color::Black) && !node.removes_stones && self.is_played_over(line) {
+            return game_if(starts_a_row);
+        }
         if !are_last {
             return Verdict::Variation;
         }
@@ -130,16 +141,34 @@ impl Trunk {
                 Verdict::LikelyGame
             }
             () if node.adds_stones() || siblings.len() > MANY => Verdict::LikelyVariation,
+            // No writer opens a fork for one line.
+            () if siblings.len() == 1 && starts_a_row && moves(line).count() >= SHORTEST_GAME => {
+                Verdict::LikelyVariation
+            }
             () => Verdict::Variation,
         }
     }
+
+    /// Whether most of a line's first moves fall where the trunk has played, as those of another
+    /// game do. A ko gives only two such points.
+    fn is_played_over(&self, line: &[u8]) -> bool {
+        let points = moves(line).take(SHORTEST_GAME).filter_map(|(_, point)| point);
+        let taken: HashSet<_> = points.filter(|point| self.played_on.contains(point)).collect();
+        taken.len() >= SHORTEST_GAME * 3 / 4
+    }
 }
 
-/// Who plays the moves in a stretch of text.
-fn movers(text: &[u8]) -> impl DoubleEndedIterator<Item = Color> {
-    memchr::memchr_iter(b'[', text).filter_map(|at| match text[..at] {
-        [.., b';' | b']' | b' ' | b'\n', b'B'] => Some(Color::Black),
-        [.., b';' | b']' | b' ' | b'\n', b'W'] => Some(Color::White),
-        _ => None,
+/// The moves in a stretch of text, each with the letters of its point unless it is a pass.
+fn moves(text: &[u8]) -> impl Iterator<Item = (Color, Option<[u8; 2]>)> {
+    memchr::memchr_iter(b'[', text).filter_map(|at| {
+        let mover = match text[..at] {
+            [.., b';' | b']' | b' ' | b'\n', b'B'] => Color::Black,
+            [.., b';' | b']' | b' ' | b'\n', b'W'] => Color::White,
+            _ => return None,
+        };
+        match text[at + 1..] {
+            [x, y, b']', ..] => Some((mover, Some([x, y]))),
+            _ => Some((mover, None)),
+        }
     })
 }

@@ -1,35 +1,46 @@
 //! The standard's value types, read strictly. Lenient readings belong to the `record` layer.
 
-use nom::bytes::complete::tag;
-use nom::character::complete::{digit1, one_of};
-use nom::combinator::{all_consuming, opt};
-use nom::{IResult, Parser};
+use nom::Parser;
+use nom::bytes::complete::{tag, take};
+use nom::character::complete::{digit1, i64 as integer, one_of};
+use nom::combinator::{all_consuming, map_opt, opt, recognize, verify};
+use nom::sequence::{delimited, separated_pair};
 
+use super::grammar::{Parsed, skip_space};
 use crate::board::{Point, Size};
 
+fn whole<'a, T>(raw: &'a [u8], parser: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Option<T> {
+    all_consuming(parser).parse(raw).ok().map(|(_, value)| value)
+}
+
+/// `Number = [("+" | "-")] Digit { Digit }`
 pub(crate) fn number(raw: &[u8]) -> Option<i64> {
-    str::from_utf8(raw).ok()?.parse().ok()
+    whole(raw, integer)
 }
 
+/// `Real = Number ["." Digit { Digit }]`
 pub(crate) fn is_real(raw: &[u8]) -> bool {
-    let parsed: IResult<_, _> =
-        all_consuming((opt(one_of("+-")), digit1, opt((tag("."), digit1)))).parse(raw);
-    parsed.is_ok()
+    whole(raw, |raw| recognize((opt(one_of("+-")), digit1, opt((tag("."), digit1)))).parse(raw))
+        .is_some()
 }
 
-/// Reads a point, passing over the white space that line wrapping leaves inside values.
+/// `Point = Letter Letter`, with the white space that line wrapping leaves inside values.
+fn letters(input: &[u8]) -> Parsed<'_, Point> {
+    let space = |input| Ok((skip_space(input), ()));
+    let letter = || {
+        delimited(space, verify(take(1_usize), |byte: &[u8]| byte[0].is_ascii_alphabetic()), space)
+    };
+    map_opt((letter(), letter()), |(x, y): (&[u8], &[u8])| Point::from_letters(&[x[0], y[0]]))
+        .parse(input)
+}
+
 pub(crate) fn point(raw: &[u8]) -> Option<Point> {
-    Point::from_letters(raw).or_else(|| {
-        let mut letters = raw.iter().copied().filter(|byte| !byte.is_ascii_whitespace());
-        let pair = [letters.next()?, letters.next()?];
-        Point::from_letters(&pair).filter(|_| letters.next().is_none())
-    })
+    Point::from_letters(raw).or_else(|| whole(raw, letters))
 }
 
-/// `aa:bb`, the two ends of a line or the corners of a rectangle.
+/// `Compose = Point ":" Point`, the two ends of a line or the corners of a rectangle.
 pub(crate) fn point_pair(raw: &[u8]) -> Option<(Point, Point)> {
-    let colon = raw.iter().position(|&byte| byte == b':')?;
-    Some((point(&raw[..colon])?, point(&raw[colon + 1..])?))
+    whole(raw, |raw| separated_pair(letters, tag(":"), letters).parse(raw))
 }
 
 /// One item of a point list: a point, or a compressed rectangle of them.

@@ -1,6 +1,6 @@
 //! Writes SGF. Every node, property and value comes out in its order, byte for byte.
 
-use super::{NodeId, Property, Tree};
+use super::{NodeIndex, Property, Tree};
 use crate::board::{Point, Size};
 
 /// A new line starts at the first node past this column.
@@ -42,6 +42,7 @@ impl NodeWriter<'_> {
     }
 
     /// The root properties that start a new record.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn header(&mut self, size: Size) {
         self.text("GM", "1");
         self.text("FF", "4");
@@ -49,11 +50,13 @@ impl NodeWriter<'_> {
         self.text("SZ", &size_value(size));
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn text(&mut self, name: &str, text: &str) {
         self.raw(name, [text.replace('\\', "\\\\")]);
     }
 
     /// Writes nothing if there are no points.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn points(&mut self, name: &str, points: impl IntoIterator<Item = Point>) {
         self.raw(name, points.into_iter().map(Point::letters));
     }
@@ -67,48 +70,38 @@ pub(crate) fn size_value(size: Size) -> String {
 }
 
 /// Where lines break.
-#[derive(Clone, Copy)]
-pub(crate) enum Layout<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Layout {
     Wrapped,
     OneLine,
-    /// Each node goes on the line given, from 1, unless that has been passed.
-    Lines(&'a [u32]),
 }
 
 /// Writes a tree whose nodes are listed in written order by their parents; the root's is ignored.
 pub(crate) fn nodes(
-    parents: &[NodeId],
-    layout: Layout<'_>,
+    parents: &[NodeIndex],
+    layout: Layout,
     out: &mut Vec<u8>,
-    mut properties: impl FnMut(NodeId, &mut NodeWriter<'_>),
+    mut properties: impl FnMut(NodeIndex, &mut NodeWriter<'_>),
 ) {
     let mut children = vec![0_u32; parents.len()];
     for &parent in parents.iter().skip(1) {
         children[parent as usize] += 1;
     }
     // The first node of each variation that is open.
-    let mut open: Vec<NodeId> = Vec::new();
-    let (mut line_start, mut line) = (out.len(), 1);
+    let mut open: Vec<NodeIndex> = Vec::new();
+    let mut line_start = out.len();
     out.push(b'(');
     for (node, &parent) in (0..).zip(parents) {
         while open.pop_if(|first| *first > parent).is_some() {
             out.push(b')');
         }
         let opens = node > 0 && children[parent as usize] > 1;
-        match layout {
-            Layout::Wrapped if opens || node == 1 || out.len() - line_start >= LINE_LENGTH => {
-                out.push(b'\n');
-                line_start = out.len();
-            }
-            Layout::Lines(lines) => {
-                line += memchr::memchr_iter(b'\n', &out[line_start..]).count();
-                line_start = out.len();
-                out.extend(std::iter::repeat_n(
-                    b'\n',
-                    (lines[node as usize] as usize).saturating_sub(line),
-                ));
-            }
-            Layout::Wrapped | Layout::OneLine => {}
+        if layout == Layout::Wrapped
+            && (opens || node == 1 || out.len() - line_start >= LINE_LENGTH)
+        {
+            out.push(b'\n');
+            line_start = out.len();
         }
         if opens {
             out.push(b'(');
@@ -121,16 +114,19 @@ pub(crate) fn nodes(
     out.push(b'\n');
 }
 
-/// Writes a parsed tree again, in its own charset.
-pub(crate) fn tree(tree: Tree<'_>, out: &mut Vec<u8>) {
-    marked_tree(tree, &tree.new_damage_marks().collect::<Vec<_>>(), out);
-}
-
-/// With these values of `XO`.
-pub(crate) fn marked_tree(tree: Tree<'_>, damage: &[Vec<u8>], out: &mut Vec<u8>) {
-    let parents: Vec<NodeId> = tree.nodes().iter().map(|node| node.parent).collect();
-    nodes(&parents, Layout::Wrapped, out, |node, writer| {
-        tree.properties(node).for_each(|property| writer.copy(tree, &property));
-        writer.raw("XO", damage.iter().filter(|_| node == Tree::ROOT));
+/// Writes a tree well formed, in its own charset.
+pub(crate) fn tree(tree: Tree<'_>, layout: Layout, out: &mut Vec<u8>) {
+    let parents: Vec<NodeIndex> = tree.nodes().iter().map(|node| node.parent).collect();
+    let mut detailed = tree.detailed_nodes().iter().peekable();
+    nodes(&parents, layout, out, |node, writer| {
+        let this = &tree.nodes()[node as usize];
+        if detailed.next_if_eq(&&node).is_some() {
+            tree.properties(node).for_each(|property| writer.copy(tree, &property));
+        } else if this.plain_move().is_some() {
+            writer.out.extend_from_slice(&tree.source()[this.plain_move_span().range()]);
+        }
+        if node == Tree::ROOT {
+            writer.raw("XO", tree.new_damage_marks());
+        }
     });
 }

@@ -263,3 +263,28 @@ fn the_names_of_a_zip_have_one_charset() {
     let given = paths(&pipe(&bytes, &["info", "--format", "jsonl", "--encoding", "big5"]));
     assert_eq!(given[2], format!("-/{}", encoding_rs::BIG5.decode(&raw[2]).0));
 }
+
+#[test]
+fn a_tar_cut_between_two_members_is_damaged() {
+    let whole = tar(&[("a.sgf", GAME), ("b.sgf", GAME)]);
+    let run = pipe(&whole[..1024], &["validate"]);
+    assert!(run.status == 1 && run.out.contains("cut short"), "{}", run.out);
+}
+
+#[test]
+fn a_hard_link_to_what_is_not_read_is_named() {
+    let mut builder = tar::Builder::new(tar(&[("a.bak", GAME)]));
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::Link);
+    header.set_size(0);
+    builder.append_link(&mut header, "b.sgf", "a.bak").unwrap();
+    let run = pipe(builder.into_inner().unwrap(), &["validate"]);
+    assert!(run.status == 1 && run.out.contains("hard link to a.bak"), "{}", run.out);
+}
+
+#[test]
+fn the_last_part_of_a_split_zip_is_not_read_as_a_record() {
+    let scratch = Scratch::new();
+    let run = scratch.write("x.zip", &zip(&[("a.sgf", GAME)])[20..]).run(&["info", "x.zip"]);
+    assert!(run.status == 1 && run.err.contains("does not start as a zip"), "{}", run.err);
+}

@@ -131,3 +131,24 @@ fn what_was_damaged_stays_so_through_every_writer() {
     }
     assert_eq!(codes(&row(pipe("(;GM[1];B[pd]", &["fix"]).out, &["validate"])), ["known-damage"]);
 }
+
+#[test]
+fn variations_that_have_lost_their_trunk_are_one_damaged_game() {
+    let found = described("(;GM[1];B[aa])\nlost start](;W[dp];B[pp])(;W[dd]))\n(;GM[1];B[bb])");
+    assert_eq!(column(&found, 5), [false, true, false]);
+    let found = described("title]\n(;B[dp];W[pp])\n(;B[dd])");
+    assert_eq!(column(&found[found.len() - 2..], 2), [2, 1]);
+}
+
+#[test]
+fn a_game_without_a_header_is_not_lost_in_one_that_has_one() {
+    let (full, bare) = (game(Style::FullHeader, 1), game(Style::MovesOnly, 1));
+    for cut in [&full[..full.find("(at last").unwrap()], &full[..full.find("C[Good").unwrap()]] {
+        let found = described(&format!("{cut}\n{bare}"));
+        assert_eq!((found.len(), &found[found.len() - 1]), (2, &described(&bare)[0]), "{cut}");
+    }
+}
+
+fn column(rows: &[Value], index: usize) -> Vec<Value> {
+    rows.iter().map(|row| row[index].clone()).collect()
+}

@@ -69,3 +69,23 @@ fn short_games_are_copies_only_of_the_same_text() {
     scratch.write("a.sgf", "(;B[aa])").write("b.sgf", "(;B[aa])");
     assert_eq!(scratch.run(&["dedupe", "a.sgf", "b.sgf", "--check"]).status, 1);
 }
+
+#[test]
+fn a_folder_inside_the_input_can_be_what_it_is_held_against() {
+    let scratch = Scratch::new();
+    let game = |name: &str, count| format!("(;PB[{name}]{})", moves(count));
+    scratch.write("all/a.sgf", game("Ann", 60)).write("all/b.sgf", game("Bo", 6));
+    scratch.write("all/test/a.sgf", game("Ann", 60));
+    scratch.run(&["dedupe", "all", "--against", "all/test", "-o", "train.sgf"]);
+    let kept = scratch.run(&["info", "train.sgf", "--format", "jsonl"]).rows();
+    assert_eq!(column(&kept, "black"), json!(["Bo"]));
+}
+
+#[test]
+fn a_rematch_that_begins_alike_is_no_copy() {
+    let game = |header: &str, count| format!("(;PB[Ann]PW[Bo]{header}{})", moves(count));
+    assert_eq!(
+        grouped(&[game("DT[2017-11-14]RE[B+R]", 90), game("DT[2018-02-01]RE[W+R]", 30)]),
+        json!([])
+    );
+}

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
-use crate::cli::courier;
+use crate::cli::delivery;
 use crate::cli::task::Status;
 
 #[derive(clap::Args)]
@@ -19,5 +19,5 @@ pub struct Args {
 pub fn run(args: &Args, mut definition: clap::Command) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut definition, "sgfkit", &mut script);
-    courier::print(script)
+    delivery::print(script)
 }

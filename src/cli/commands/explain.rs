@@ -1,7 +1,7 @@
 use anyhow::{Result, anyhow};
 
 use crate::check::Code;
-use crate::cli::courier;
+use crate::cli::delivery;
 use crate::cli::options::Global;
 use crate::cli::task::Status;
 use crate::cli::text::{say, table};
@@ -35,7 +35,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         let row = |code: &Code| {
             vec![code.name().to_owned(), code.level_name(), code.about().summary.to_owned()]
         };
-        return courier::print(table(&Code::ALL.iter().map(row).collect::<Vec<_>>(), ""));
+        return delivery::print(table(&Code::ALL.iter().map(row).collect::<Vec<_>>(), ""));
     };
     let about = code.about();
     let mut text = String::new();
@@ -51,5 +51,5 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         say!(text, "\nExample:\n  {}", about.example);
     }
     say!(text, "\n`validate --allow {0}` drops it; `--deny {0}` makes it an error.", about.name);
-    courier::print(text)
+    delivery::print(text)
 }

@@ -1,19 +1,18 @@
 use anyhow::Result;
-use serde::Serialize;
-use serde_json::{Value, json};
 
-use crate::batch::Entry;
-use crate::board::{Color, Point, Position, Size};
-use crate::cli::moment::Moment;
-use crate::cli::options::{Format, Global, Inputs, Report};
-use crate::cli::rows;
+use crate::Error;
+use crate::board::{Color, Point, Position};
+use crate::cli::moment::MomentArgs;
+use crate::cli::options::{Global, Inputs, Report};
 use crate::cli::session;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, say, table};
 use crate::diagram::{Figure, Mark, plain};
+use crate::game::Game;
+use crate::ops::inspect::{Inspected, Row, inspect};
 use crate::rules::Referee;
 use crate::scoring::inspection::{Chain, Inspection};
-use crate::scoring::scene;
+use crate::table::{self as rows, Format};
 
 const LEGEND: &str =
     "x o dead, # @ in seki, ? unsettled, e eye, f false eye, c cutting point, [ ] in atari";
@@ -25,7 +24,7 @@ Examples:
   sgfkit inspect game.sgf --point K11 --format jsonl")]
 pub(crate) struct Args {
     #[command(flatten)]
-    moment: Moment,
+    moment: MomentArgs,
     /// Describe only the group on this point, or the groups beside it
     #[arg(long, value_name = "POINT")]
     point: Option<String>,
@@ -35,40 +34,8 @@ pub(crate) struct Args {
     inputs: Inputs,
 }
 
-#[derive(Default, Serialize)]
-pub struct Row {
-    #[serde(rename = "move")]
-    move_number: Option<u32>,
-    chains: Option<Vec<Value>>,
-    groups: Option<Vec<Value>>,
-    eyes: Option<Vec<Value>>,
-    cutting_points: Option<Vec<Value>>,
-}
-
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     session::run(args, &args.inputs, global)
-}
-
-impl Row {
-    fn new(size: Size, moves: u32, found: &Inspection) -> Row {
-        let chains = found.chains.iter().map(|chain| {
-            let (stones, liberties) = (size.vertices(&chain.stones), size.vertices(&chain.liberties));
-            json!({"color": chain.color.letter(), "stones": stones, "liberties": liberties, "atari": liberties.len() == 1, "group": chain.group})
-        });
-        let groups = found.groups.iter().map(|group| json!({"color": group.color.letter(), "stones": size.vertices(&group.stones), "status": group.life.key()}));
-        let eyes = found.eyes.iter().map(|eye| json!({"color": eye.color.letter(), "points": size.vertices(&eye.points), "real": !eye.is_false}));
-        let cuts = found
-            .cutting_points
-            .iter()
-            .map(|(point, color)| json!({"color": color.letter(), "point": size.vertex(*point)}));
-        Row {
-            move_number: Some(moves),
-            chains: Some(chains.collect()),
-            groups: Some(groups.collect()),
-            eyes: Some(eyes.collect()),
-            cutting_points: Some(cuts.collect()),
-        }
-    }
 }
 
 fn text(position: Position, found: &Inspection, with_liberties: bool) -> String {
@@ -115,9 +82,15 @@ fn text(position: Position, found: &Inspection, with_liberties: bool) -> String 
 }
 
 impl Task for Args {
-    type Scratch = Referee;
+    type Tools = Referee;
     type Totals = ();
     type Row = Row;
+
+    const POINT_OPTION: &str = "--point";
+
+    fn tools(&self) -> Referee {
+        Referee::default()
+    }
 
     fn format(&self) -> Format {
         self.report.format
@@ -127,34 +100,21 @@ impl Task for Args {
         8
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<()>) {
-        let Some(record) = self.record(entry, page) else { return };
-        let point = self.point.as_ref().map(|name| {
-            record.size.point(name).ok_or_else(|| {
-                format!("--point names `{name}`, which is not a point of this board")
-            })
-        });
-        let reached = self.moment.reach(&record, referee);
-        let (nodes, point) = match reached.and_then(|nodes| Ok((nodes, point.transpose()?))) {
-            Ok(both) => both,
-            Err(reason) => return self.refuse(entry.place, &reason, Status::Trouble, page),
-        };
-        let scene = scene(referee, record.player_after(nodes.into_iter()));
-        let mut found = Inspection::of(&scene);
-        if let Some(point) = point {
-            found.narrow_to(point, &scene.position);
-        }
+    fn game(
+        &self,
+        game: &Game<'_>,
+        referee: &mut Referee,
+        page: &mut Page<()>,
+    ) -> Result<(), Error> {
+        let Inspected { move_number, position, found } =
+            inspect(game, self.moment.moment(), self.point.as_deref(), referee)?;
         if self.format() == Format::Text {
-            say!(page.out, "{}, after move {}", game_name(entry.place), referee.moves());
-            page.out += &text(scene.position, &found, point.is_some());
+            say!(page.out, "{}, after move {move_number}", game_name(game.place()));
+            page.out += &text(position, &found, self.point.is_some());
         } else {
-            rows::write(
-                self.format(),
-                entry.place,
-                &Row::new(record.size, referee.moves(), &found),
-                None,
-                &mut page.out,
-            );
+            let row = Row::new(position.size(), move_number, &found);
+            rows::write(self.format(), game.place(), &row, None, &mut page.out);
         }
+        Ok(())
     }
 }

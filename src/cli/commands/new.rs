@@ -5,6 +5,7 @@ use crate::board::{ByColor, Size};
 use crate::cli::options::{self, Global};
 use crate::cli::output::OneFile;
 use crate::cli::task::Status;
+use crate::cli::{advice, delivery};
 use crate::record::KomiChoice;
 use crate::record::start::{Handicap, Placing, Plan};
 use crate::rules::setup::Layout;
@@ -96,5 +97,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         args.handicap.unwrap_or(Handicap { stones: args.stones.len() as u32, less_half: false });
     let komi = args.komi.map(|choice| choice.under(&rules, handicap.stones));
     let players = ByColor::new(args.black.clone(), args.white.clone());
-    args.output.write(Plan { rules, size, handicap, placing, komi, players }.write()?, global)
+    delivery::write_one(
+        &args.output,
+        Plan { rules, size, handicap, placing, komi, players }
+            .write()
+            .map_err(|error| anyhow!(advice::on_start(&error)))?,
+        global,
+    )
 }

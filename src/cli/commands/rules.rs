@@ -1,11 +1,12 @@
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 
-use crate::cli::courier;
-use crate::cli::options::{self, Format, Report};
+use crate::cli::delivery;
+use crate::cli::options::{self, Report};
 use crate::cli::rule_table;
 use crate::cli::task::Status;
 use crate::rules::{Rules, all_presets};
+use crate::table::Format;
 
 #[derive(clap::Args)]
 #[command(
@@ -48,11 +49,11 @@ enum ShowFormat {
 
 pub fn run(args: &Args) -> Result<Status> {
     let Some(Action::Show { rules, changes, format }) = &args.action else {
-        return courier::print(rule_table::write(&all_presets(), args.report.format, false));
+        return delivery::print(rule_table::write(&all_presets(), args.report.format, false));
     };
     let mut rules = rules.clone();
     changes.iter().try_for_each(|change| rules.change(change))?;
-    courier::print(match format {
+    delivery::print(match format {
         ShowFormat::Toml => rules.to_toml(),
         ShowFormat::Text => rule_table::write(&[rules], Format::Text, false),
         ShowFormat::Jsonl => rule_table::write(&[rules], Format::Jsonl, false),

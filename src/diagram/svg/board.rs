@@ -14,7 +14,7 @@ use crate::safe_text::{markup, printable};
 const STEP: f32 = 26.0;
 const RADIUS: f32 = 12.4;
 
-pub(in crate::diagram) struct Drawing {
+pub(in crate::diagram) struct BoardSvg {
     pub width: f32,
     pub height: f32,
     pub body: String,
@@ -38,8 +38,8 @@ fn paint(color: Color) -> &'static str {
     if color == Color::Black { "#000" } else { "#fff" }
 }
 
-impl Drawing {
-    pub fn of(figure: &Figure, theme: Theme) -> Drawing {
+impl BoardSvg {
+    pub fn of(figure: &Figure, theme: Theme) -> BoardSvg {
         // The halves put lines on whole pixels.
         let inset = if figure.has_coordinates { 34.5 } else { 17.5 };
         let mut pen = Pen { figure, theme, inset, out: String::new() };
@@ -62,7 +62,7 @@ impl Drawing {
             .iter()
             .filter(|line| figure.view.contains(line.from) && figure.view.contains(line.to))
             .for_each(|line| pen.line(line));
-        Drawing { width, height, body: pen.out }
+        BoardSvg { width, height, body: pen.out }
     }
 }
 

@@ -6,14 +6,19 @@ use std::fmt::Write;
 use std::sync::LazyLock;
 
 use base64::Engine;
-pub(super) use board::Drawing;
+pub(super) use board::BoardSvg;
 
 use super::Sheet;
 use crate::safe_text::{markup, printable, wrap};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Theme {
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theme {
+    /// A wooden board and shaded stones.
+    #[default]
     Wood,
+    /// Black on white.
     Print,
 }
 
@@ -52,8 +57,8 @@ impl Page {
 }
 
 pub(crate) fn sheet(sheet: &Sheet<'_>, theme: Theme) -> String {
-    let drawings: Vec<Drawing> =
-        sheet.figures.iter().map(|figure| Drawing::of(figure, theme)).collect();
+    let drawings: Vec<BoardSvg> =
+        sheet.figures.iter().map(|figure| BoardSvg::of(figure, theme)).collect();
     let has_words = |figure: &super::Figure| !figure.caption.is_empty();
     let least = if sheet.header.title.is_some() || sheet.figures.iter().any(has_words) {
         NARROWEST

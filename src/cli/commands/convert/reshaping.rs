@@ -4,10 +4,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
 use crate::board::Symmetry;
-use crate::cli::moment;
-use crate::formats::reshape::{self, Edits};
-use crate::record::{self, Record};
-use crate::sgf::NodeId;
+use crate::formats::reshape::Edits;
+use crate::ops::convert::Lines;
+use crate::record;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reshaping")]
@@ -20,7 +19,7 @@ pub struct Reshaping {
     variation: Option<u32>,
     /// Stop after this move
     #[arg(long = "move", value_name = "N")]
-    last_move: Option<u32>,
+    pub last_move: Option<u32>,
     /// Remove `comments`, `markup`, or properties by name
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = stripped)]
     strip: Vec<Names>,
@@ -107,9 +106,8 @@ fn setting(text: &str) -> Result<(String, String)> {
 
 impl Reshaping {
     pub fn edits(&self) -> Edits {
-        let quarter = Symmetry { flip_y: true, transpose: true, flip_x: false };
         let turned = (0..self.rotate.map_or(0, |turns| turns as u8))
-            .fold(Symmetry::default(), |so_far, _| so_far.then(quarter));
+            .fold(Symmetry::default(), |so_far, _| so_far.then(Symmetry::ROTATE_90));
         let mirror = Symmetry {
             flip_x: matches!(self.mirror, Some(Mirror::Horizontal | Mirror::Antidiagonal)),
             flip_y: matches!(self.mirror, Some(Mirror::Vertical | Mirror::Antidiagonal)),
@@ -123,30 +121,11 @@ impl Reshaping {
         }
     }
 
-    pub fn takes_parts(&self) -> bool {
-        self.main_line
-            || self.variation.is_some()
-            || self.last_move.is_some()
-            || self.split == Some(Split::Variations)
-    }
-
-    /// The nodes of each record to write.
-    pub fn parts<'r>(
-        &'r self,
-        record: &'r Record<'_>,
-    ) -> Result<impl Iterator<Item = Vec<NodeId>> + 'r, String> {
-        let tree = record.tree;
-        let lines: Box<dyn Iterator<Item = Vec<NodeId>>> =
-            match self.variation.or(self.main_line.then_some(0)) {
-                Some(variation) => Box::new([moment::line(record, variation)?].into_iter()),
-                None if self.split == Some(Split::Variations) => {
-                    Box::new(tree.line_ends().map(move |end| tree.line_to(end)))
-                }
-                None => Box::new([tree.all_nodes().collect()].into_iter()),
-            };
-        Ok(lines.map(|nodes| match self.last_move {
-            Some(last) => reshape::up_to_move(record, nodes, last),
-            None => nodes,
-        }))
+    pub fn lines(&self) -> Lines {
+        match self.variation.or(self.main_line.then_some(0)) {
+            Some(variation) => Lines::Only(variation),
+            None if self.split == Some(Split::Variations) => Lines::Apart,
+            None => Lines::Together,
+        }
     }
 }

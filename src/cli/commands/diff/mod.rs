@@ -7,20 +7,18 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use serde_json::{Map, Value};
 
-use crate::batch::Entry;
-use crate::cli::counting::Counting;
-use crate::cli::courier;
-use crate::cli::options::{self, Format, Global, Inputs, Report, RuleDefaults};
-use crate::cli::session;
+use crate::Error;
+use crate::cli::counting::{Counting, CountingPlan};
+use crate::cli::options::{self, Global, Inputs, Report, RuleDefaults};
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, say};
-use crate::cli::{rows, rule_table};
-use crate::record::Preferences;
+use crate::cli::{delivery, rule_table, session};
+use crate::game::Game;
+use crate::ops::Scorer;
+use crate::ops::rule_diff::ComparisonRow;
+use crate::ops::rule_diff::summary::Summary;
 use crate::rules::{Rules, all_presets};
-use crate::scoring::legality::Legality;
-use crate::scoring::{self, Scorer};
-use comparison::Comparison;
-use summary::Summary;
+use crate::table::{self as rows, Format};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -63,14 +61,12 @@ enum Aspect {
 
 struct Diff<'a> {
     args: &'a Args,
-    /// One for each rule set.
-    preferences: Vec<Preferences>,
-    names: Vec<String>,
-    options: scoring::Options,
+    sets: Vec<Rules>,
+    plan: CountingPlan,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let shared = Preferences { komi: args.counting.komi, ..args.defaults.preferences() };
+    let shared = args.defaults.preferences();
     let mut sets: Vec<Rules> = Vec::new();
     for name in &args.rules {
         let named = match name.trim() {
@@ -97,22 +93,35 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let nothing_is_piped =
         || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
     if !args.inputs.are_named() && nothing_is_piped() {
-        return courier::print(rule_table::write(&sets, args.report.format, true));
+        return delivery::print(rule_table::write(&sets, args.report.format, true));
     }
-    let names = sets.iter().map(|rules| rules.name().to_owned()).collect();
-    let under = |rules| Preferences { rules: Some(rules), overrides: Vec::new(), ..shared.clone() };
-    let preferences = sets.into_iter().map(under).collect();
-    session::run(
-        &Diff { args, preferences, names, options: args.counting.options()? },
-        &args.inputs,
-        global,
-    )
+    session::run(&Diff { args, sets, plan: args.counting.plan(shared)? }, &args.inputs, global)
+}
+
+impl Diff<'_> {
+    /// Tables get columns for each rule set instead of a list.
+    fn row(&self, comparison: &impl serde::Serialize) -> Map<String, Value> {
+        let mut row = rows::fields(comparison);
+        if self.format() != Format::Jsonl {
+            let results = row.shift_remove("results").unwrap_or_default();
+            for (set, rules) in self.sets.iter().enumerate() {
+                for key in ["first_illegal_move", "margin", "winner", "terms"] {
+                    row.insert(format!("{}_{key}", rules.name()), results[set][key].clone());
+                }
+            }
+        }
+        row
+    }
 }
 
 impl Task for Diff<'_> {
-    type Scratch = Scorer;
+    type Tools = Scorer;
     type Totals = Summary;
     type Row = Map<String, Value>;
+
+    fn tools(&self) -> Scorer {
+        self.plan.scorer()
+    }
 
     fn format(&self) -> Format {
         if self.args.summary { Format::Text } else { self.args.report.format }
@@ -123,50 +132,41 @@ impl Task for Diff<'_> {
     }
 
     fn blank_row(&self) -> Self::Row {
-        comparison::row(None, &self.names, self.format())
+        self.row(&ComparisonRow::default())
     }
 
-    fn game(&self, entry: &Entry<'_>, scorer: &mut Scorer, page: &mut Page<Summary>) {
-        let Some(record) = self.record(entry, page) else { return };
-        let terms: Vec<_> =
-            self.preferences.iter().map(|preferences| preferences.terms(&record)).collect();
-        let legality =
-            Legality::of(&record, terms.iter().map(|terms| &*terms.rules), &mut scorer.referee);
-        // Counting is the slow part, and is not needed to pass over a game here.
-        if self.args.only == [Aspect::Legality] && legality.first_disputed().is_none() {
-            return;
+    fn game(
+        &self,
+        game: &Game<'_>,
+        scorer: &mut Scorer,
+        page: &mut Page<Summary>,
+    ) -> Result<(), Error> {
+        if self.args.only == [Aspect::Legality] && !scorer.legality_differs(game, &self.sets)? {
+            return Ok(());
         }
-        let played_under = self.args.defaults.preferences().played_under(&record);
-        let judge = || {
-            scorer.judge(
-                &record,
-                &played_under,
-                terms.iter().map(|terms| &*terms.rules),
-                &self.options,
-            )
-        };
-        let judgment = match self.options.counts(&record).then(judge).transpose() {
-            Ok(judgment) => judgment,
-            Err(error) => {
-                return self.refuse(entry.place, &error.to_string(), Status::Trouble, page);
-            }
-        };
-        let comparison = Comparison::new(&record, &terms, legality, judgment);
+        let comparison = scorer.compare_rules(game, &self.sets)?;
         page.totals.add(&comparison);
         let differs = |aspect: &Aspect| match aspect {
-            Aspect::Legality => comparison.legality.first_disputed().is_some(),
+            Aspect::Legality => comparison.disputed.is_some(),
             Aspect::Winner => comparison.winner_differs(),
             Aspect::Margin => comparison.margin_differs(),
         };
-        if self.args.summary || !(self.args.only.is_empty() || self.args.only.iter().any(differs)) {
-            return;
+        match self.format() {
+            _ if self.args.summary
+                || !(self.args.only.is_empty() || self.args.only.iter().any(differs)) => {}
+            Format::Text => {
+                say!(
+                    page.out,
+                    "{}: {}",
+                    game_name(game.place()),
+                    comparison::text(&comparison, self.args.board)
+                )
+            }
+            format => {
+                rows::write(format, game.place(), &self.row(&comparison), None, &mut page.out)
+            }
         }
-        if self.format() == Format::Text {
-            say!(page.out, "{}: {}", game_name(entry.place), comparison.text(self.args.board));
-        } else {
-            let row = comparison::row(Some(&comparison), &self.names, self.format());
-            rows::write(self.format(), entry.place, &row, None, &mut page.out);
-        }
+        Ok(())
     }
 
     fn absorb(&self, totals: &mut Summary, page: Summary, _out: &mut Vec<u8>) {
@@ -178,8 +178,8 @@ impl Task for Diff<'_> {
             && totals.games > 1
             && self.args.only != [Aspect::Legality];
         if self.args.summary || is_collection {
-            out.extend(totals.report(&self.names, self.args.report.format).bytes());
+            out.extend(summary::report(&totals, &self.sets, self.args.report.format).bytes());
         }
-        totals.remarks(self.args.only != [Aspect::Legality])
+        summary::remarks(&totals, self.args.only != [Aspect::Legality])
     }
 }

@@ -3,24 +3,22 @@ mod tally;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
-use serde::Serialize;
 
-use crate::batch::Entry;
+use crate::Error;
+use crate::cli::advice;
 use crate::cli::gather::gather;
-use crate::cli::moment::Moment;
-use crate::cli::options::{self, Format, Global, Inputs, Report};
-use crate::cli::rows;
+use crate::cli::moment::MomentArgs;
+use crate::cli::options::{self, Global, Inputs, Report};
 use crate::cli::session::Session;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, grouped, path_name, say};
-use crate::diagram::figures::Look;
 use crate::diagram::region::Region;
-use crate::diagram::{Inherited, Mark, Shape};
+use crate::game::Game;
+use crate::ops::Search;
+use crate::ops::search::Found;
+use crate::ops::tally::Tally;
 use crate::query::pattern::Pattern;
-use crate::query::search::{Hit, Search};
-use crate::rules::Referee;
-use crate::sgf::{Outline, Tree};
-use tally::Tally;
+use crate::table::{self as rows, Format};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -40,7 +38,7 @@ pub struct Args {
     /// A record, a file with a diagram, or a diagram itself
     pattern: PathBuf,
     #[command(flatten)]
-    moment: Moment,
+    moment: MomentArgs,
     /// Look only for this part of the record's board: A1:K10, top-left, or auto
     #[arg(long, value_parser = options::region)]
     region: Option<Region>,
@@ -59,29 +57,8 @@ pub struct Args {
     inputs: Inputs,
 }
 
-#[derive(Default, Serialize)]
-struct Row {
-    moves: Vec<u32>,
-    matches: Vec<Match>,
-    result: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Match {
-    #[serde(rename = "move")]
-    number: u32,
-    /// What turns the pattern to lie as it does in the game.
-    orientation: &'static str,
-    swapped: bool,
-    /// Its top left, on the game's board.
-    corner: &'static str,
-    /// As on the pattern.
-    next: Option<String>,
-}
-
 struct Find<'a> {
     args: &'a Args,
-    pattern: Pattern,
     search: Search,
 }
 
@@ -101,35 +78,22 @@ fn read_pattern(args: &Args, global: &Global) -> Result<Pattern> {
         decoded.filter(|(.., is_damaged)| !is_damaged).map(|(text, ..)| text.into_owned())
     };
     if let Some(text) = text.filter(|text| !text.contains(['[', '{']) && !text.contains("\nPM")) {
-        return Pattern::parse(&text).map_err(|reason| anyhow!("{name}: {reason}"));
+        return text.parse().map_err(|reason| anyhow!("{name}: {reason}"));
     }
     let [game] = &gather(&args.inputs.others(vec![path.clone()]), 2, global)?.0[..] else {
         bail!(
             "{name}: the pattern must be one game or a diagram; `sgfkit convert --game N` takes one from a collection"
         );
     };
-    let (mut outline, mut referee) = (Outline::default(), Referee::default());
-    let record = game.record(&mut outline)?;
-    let nodes =
-        args.moment.reach(&record, &mut referee).map_err(|reason| anyhow!("{name}: {reason}"))?;
-    let inherited =
-        nodes.iter().fold(Inherited::default(), |above, &node| above.entering(&record, node));
-    let view =
-        args.region.as_ref().unwrap_or(&Region::Whole).on(&record).map_err(anyhow::Error::msg)?;
-    let look =
-        Look { view, heeds_view: args.region.is_none(), with_markup: true, with_comments: false };
-    let figure =
-        look.position(&record, nodes.last().copied().unwrap_or(Tree::ROOT), inherited, &referee);
-    let wildcards: Vec<_> =
-        figure.marks.points_where(|mark| *mark == Some(Mark::Shape(Shape::Cross))).collect();
-    Ok(Pattern::of_position(&figure.stones, figure.view, &wildcards))
+    let pattern = game.pattern(args.moment.moment(), args.region.as_ref());
+    pattern.map_err(|error| anyhow!("{name}: {}", advice::on_error(&error, "--region")))
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let pattern = read_pattern(args, global)?;
-    let search =
-        Search::new(&pattern, !args.no_symmetry, args.swap_colors).map_err(anyhow::Error::msg)?;
-    let find = Find { args, pattern, search };
+    let mut search = Search::new(read_pattern(args, global)?)?;
+    search = if args.no_symmetry { search.as_it_lies() } else { search };
+    let find =
+        Find { args, search: if args.swap_colors { search.in_both_colors() } else { search } };
     let mut session = Session::open(&find, &args.inputs, global)?;
     session.read()?;
     let found = if session.totals().games == 0 { Status::Negative } else { Status::Fine };
@@ -137,46 +101,33 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 }
 
 impl Task for Find<'_> {
-    type Scratch = Referee;
+    type Tools = Search;
     type Totals = Tally;
-    type Row = Row;
+    type Row = Found;
+
+    fn tools(&self) -> Search {
+        self.search.clone()
+    }
 
     fn format(&self) -> Format {
         if self.args.summary { Format::Text } else { self.args.report.format }
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<Tally>) {
-        let Some(record) = self.record(entry, page) else { return };
-        let hits = self.search.hits(&record, referee);
-        if hits.is_empty() {
-            return;
-        }
-        let winner = record.winner().flatten();
-        page.totals.games += 1;
-        hits.iter().for_each(|hit| {
-            page.totals
-                .add(hit.next, winner.map(|color| if hit.swaps { color.opponent() } else { color }))
-        });
-        let mut moves: Vec<u32> = hits.iter().map(|hit| hit.number).collect();
-        moves.dedup();
+    fn game(
+        &self,
+        game: &Game<'_>,
+        search: &mut Search,
+        page: &mut Page<Tally>,
+    ) -> Result<(), Error> {
+        let Some(found) = search.find(game)? else { return Ok(()) };
+        page.totals.add(&found);
         if self.format() != Format::Text {
-            let describe = |hit: &Hit| Match {
-                number: hit.number,
-                orientation: hit.symmetry.name(),
-                swapped: hit.swaps,
-                corner: record.size.vertex_name(hit.corner),
-                next: tally::name(hit.next, &self.pattern),
-            };
-            let row = Row {
-                moves,
-                matches: hits.iter().map(describe).collect(),
-                result: record.outcome().map(|outcome| outcome.to_string()),
-            };
-            rows::write(self.format(), entry.place, &row, None, &mut page.out);
+            rows::write(self.format(), game.place(), &found, None, &mut page.out);
         } else if !self.args.summary {
-            let numbers: Vec<String> = moves.iter().map(u32::to_string).collect();
-            say!(page.out, "{}: move {}", game_name(entry.place), numbers.join(", "));
+            let numbers: Vec<String> = found.moves.iter().map(u32::to_string).collect();
+            say!(page.out, "{}: move {}", game_name(game.place()), numbers.join(", "));
         }
+        Ok(())
     }
 
     fn absorb(&self, totals: &mut Tally, page: Tally, _out: &mut Vec<u8>) {
@@ -189,9 +140,9 @@ impl Task for Find<'_> {
             || (format == Format::Text && tally.games > 0)
         {
             out.extend((!self.args.summary).then_some(b'\n'));
-            out.extend(tally.report(&self.pattern, format).bytes());
+            out.extend(tally::report(&tally, &self.search.pattern, format).bytes());
         }
-        let matches = tally.matches();
+        let matches = tally.replies().iter().map(|(_, reply)| reply.matches).sum();
         vec![format!(
             "{} match{} in {}",
             grouped(matches),

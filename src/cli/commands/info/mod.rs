@@ -1,21 +1,23 @@
+mod by;
 mod listing;
-mod summary;
 
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
-use crate::batch::{Entry, Place};
-use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
+use crate::Error;
+use crate::cli::options::{Global, Inputs, Report, RuleChoice};
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, printable, say, table};
-use crate::cli::{courier, rows, session};
+use crate::cli::{delivery, session};
+use crate::game::{Game, Place};
+use crate::ops::summary::Summary;
 use crate::query::facts::{Facts, Value};
 use crate::query::fields::{Column, FIELDS, PAIRS};
 use crate::record::Preferences;
 use crate::rules::Referee;
+use crate::table::{self as rows, Format};
 use listing::Listing;
-use summary::Summary;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -95,7 +97,7 @@ pub fn field_list() -> Vec<Vec<String>> {
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     if args.list_fields {
-        return courier::print(table(&field_list(), "").replace('`', ""));
+        return delivery::print(table(&field_list(), "").replace('`', ""));
     }
     let format = args.report.format;
     let mut columns = args.fields.concat();
@@ -164,9 +166,13 @@ impl Info<'_> {
 }
 
 impl Task for Info<'_> {
-    type Scratch = Referee;
+    type Tools = Referee;
     type Totals = Totals;
     type Row = ();
+
+    fn tools(&self) -> Referee {
+        Referee::default()
+    }
 
     fn format(&self) -> Format {
         self.args.report.format
@@ -202,18 +208,23 @@ impl Task for Info<'_> {
         }
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<Totals>) {
-        let Some(record) = self.record(entry, page) else { return };
+    fn game(
+        &self,
+        game: &Game<'_>,
+        referee: &mut Referee,
+        page: &mut Page<Totals>,
+    ) -> Result<(), Error> {
+        let record = game.record()?;
         let terms = self.preferences.terms(&record);
-        let mut facts = Facts::new(&record, &terms, entry.source(), referee);
+        let mut facts = Facts::new(&record, &terms, game, referee);
         let is_plain = self.format() == Format::Text && self.args.fields.is_empty();
         if !self.args.by.is_empty() {
             page.totals.summary.add(&self.args.by, &mut facts);
-        } else if is_plain && self.one_file && entry.place.is_only_game {
+        } else if is_plain && self.one_file && game.place().is_only_game {
             page.out += &card(&mut facts);
         } else if self.format() == Format::Text {
             let mut cell = |column: &Column| match column.read(&mut facts) {
-                _ if is_plain && column.name() == "path" => game_name(entry.place).into_owned(),
+                _ if is_plain && column.name() == "path" => game_name(game.place()).into_owned(),
                 Value::Null => "-".to_owned(),
                 value => printable(&value.to_string()).into_owned(),
             };
@@ -225,6 +236,7 @@ impl Task for Info<'_> {
                 &mut page.out,
             );
         }
+        Ok(())
     }
 
     fn absorb(&self, totals: &mut Totals, page: Totals, out: &mut Vec<u8>) {
@@ -236,7 +248,7 @@ impl Task for Info<'_> {
     fn finish(&self, mut totals: Totals, out: &mut Vec<u8>) -> Vec<String> {
         totals.listing.flush(&self.columns, true, out);
         if !self.args.by.is_empty() {
-            out.extend(totals.summary.report(&self.args.by, self.format()).bytes());
+            out.extend(by::report(totals.summary, &self.args.by, self.format()).bytes());
         }
         Vec::new()
     }

@@ -3,26 +3,27 @@ mod viewer;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU32;
-use std::ops::ControlFlow;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::batch::Entry;
-use crate::check::describe_violation;
+use crate::Error;
+use crate::board::Color;
 use crate::cli::gather::gather;
-use crate::cli::moment::{self, Moment};
-use crate::cli::options::{Format, Global, Inputs, RuleChoice};
-use crate::cli::rows;
+use crate::cli::moment::MomentArgs;
+use crate::cli::options::{Global, Inputs, RuleChoice};
 use crate::cli::session;
 use crate::cli::task::{Page, Status, Task};
-use crate::cli::text::{game_name, printable, say};
+use crate::cli::text::{game_name, plural, printable, say};
+use crate::diagram::Figure;
 use crate::diagram::plain::{self, Style};
-use crate::diagram::{Figure, figures};
-use crate::record::{Action, Preferences};
-use crate::replay::{Step, Walk};
-use crate::rules::{Referee, Ruling};
-use crate::sgf::Outline;
+use crate::game::Game;
+use crate::ops::replay::play_node;
+use crate::ops::{Turn, moment};
+use crate::record::Preferences;
+use crate::replay::Walk;
+use crate::rules::{Referee, Violation};
+use crate::table::{self as rows, Format};
 
 /// The viewer keeps its games in memory.
 const MOST_GAMES: usize = 20_000;
@@ -41,7 +42,7 @@ Examples:
   sgfkit replay game.sgf --format jsonl")]
 pub struct Args {
     #[command(flatten)]
-    moment: Moment,
+    moment: MomentArgs,
     /// Print the board after every move, or after every Nth
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "1", help_heading = "Output")]
     boards: Option<NonZeroU32>,
@@ -66,7 +67,7 @@ struct Row {
     captured: Vec<&'static str>,
     captured_by_black: Option<u32>,
     captured_by_white: Option<u32>,
-    illegal: Option<String>,
+    illegal: Option<Violation>,
     comment: Option<String>,
     board: Option<Vec<String>>,
 }
@@ -86,24 +87,19 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     }
     let (games, status) = gather(&args.inputs, MOST_GAMES, global)?;
     if let [only] = &games[..] {
-        args.moment
-            .reach(&only.record(&mut Outline::default())?, &mut Referee::default())
-            .map_err(anyhow::Error::msg)?;
+        only.position_at(args.moment.moment())?;
     }
     if !games.is_empty() {
         let style = if global.paint().is_enabled() { Style::Colored } else { Style::Unicode };
-        terminal::view(&games, &args.moment, &preferences, style)?;
+        terminal::view(&games, args.moment.moment(), &preferences, style)?;
     }
     Ok(status)
 }
 
 impl Replay<'_> {
-    fn row(&self, step: &Step, referee: &Referee) -> Row {
-        let size = referee.board().size();
-        let mut captured: Vec<_> = referee.last_captures().collect();
-        captured.sort_unstable();
-        let [black, white] =
-            crate::board::Color::BOTH.map(|color| Some(referee.prisoners()[color]));
+    fn row(&self, turn: Turn<'_>) -> Row {
+        let (referee, size) = (turn.referee, turn.referee.board().size());
+        let [black, white] = Color::BOTH.map(|color| Some(referee.prisoners()[color]));
         let board = self.args.boards.filter(|&every| referee.moves() % every == 0).map(|_| {
             let mut figure = Figure::of(referee.board().position());
             figure.last_move = referee.stone_of_move(referee.moves()).map(|stone| stone.1);
@@ -123,22 +119,17 @@ impl Replay<'_> {
             }
         });
         Row {
-            number: Some(referee.moves()),
-            color: Some(step.color.letter()),
-            point: match step.action {
-                Action::Play(point) if size.contains(point) => Some(size.vertex_name(point)),
-                Action::Pass => Some("pass"),
-                _ => None,
-            },
-            captured: captured.into_iter().map(|point| size.vertex_name(point)).collect(),
+            number: Some(turn.number),
+            color: Some(turn.color.letter()),
+            point: turn
+                .point
+                .map(|point| size.vertex_name(point))
+                .or(turn.is_pass.then_some("pass")),
+            captured: turn.captured.into_iter().map(|point| size.vertex_name(point)).collect(),
             captured_by_black: black,
             captured_by_white: white,
-            illegal: if let Ruling::Illegal(violation) = step.ruling {
-                Some(describe_violation(violation))
-            } else {
-                None
-            },
-            comment: None,
+            illegal: turn.illegal,
+            comment: turn.comment,
             board,
         }
     }
@@ -166,9 +157,13 @@ impl Replay<'_> {
 }
 
 impl Task for Replay<'_> {
-    type Scratch = Referee;
+    type Tools = Referee;
     type Totals = ();
     type Row = Row;
+
+    fn tools(&self) -> Referee {
+        Referee::default()
+    }
 
     fn preferences(&self) -> Option<&Preferences> {
         Some(&self.preferences)
@@ -182,18 +177,20 @@ impl Task for Replay<'_> {
         8
     }
 
-    fn game(&self, entry: &Entry<'_>, referee: &mut Referee, page: &mut Page<()>) {
-        let Some(record) = self.record(entry, page) else { return };
-        let (record, place) = (record.on_variation(self.args.moment.variation), entry.place);
-        let nodes = match self.args.moment.reach(&record, referee) {
-            Ok(nodes) => nodes,
-            Err(reason) => return self.refuse(place, &reason, Status::Trouble, page),
-        };
+    fn game(
+        &self,
+        game: &Game<'_>,
+        referee: &mut Referee,
+        page: &mut Page<()>,
+    ) -> Result<(), Error> {
+        let (until, place) = (self.args.moment.moment(), game.place());
+        let record = game.record()?.on_variation(until.variation);
+        let nodes = until.reach(&record, referee)?;
         let boards = self.args.boards.map_or(0, |every| referee.moves() / every) as usize;
         if boards * record.size.area() > MOST_POINTS_SHOWN {
             let reason =
                 format!("its {boards} boards are too many to print; give --boards a larger number");
-            return self.refuse(place, &reason, Status::Negative, page);
+            return Err(Error::TooLarge(reason));
         }
         let is_text = self.format() == Format::Text;
         if is_text && !(place.is_only_game && self.args.inputs.is_one_file()) {
@@ -202,25 +199,15 @@ impl Task for Replay<'_> {
         let terms = self.preferences.terms(&record);
         let mut walk = Walk::start(&record, &terms.rules, referee);
         for node in nodes {
-            let mut comment = figures::comment(&record, node);
-            let _ = walk.enter(node, &mut |step: &Step, referee: &Referee| {
-                let row = Row { comment: comment.take(), ..self.row(step, referee) };
-                if is_text {
-                    self.print(&row, &mut page.out)
-                } else {
-                    rows::write(self.format(), place, &row, None, &mut page.out)
-                }
-                ControlFlow::Continue(())
+            let comment = play_node(&record, &mut walk, node, |turn| match self.format() {
+                Format::Text => self.print(&self.row(turn), &mut page.out),
+                format => rows::write(format, place, &self.row(turn), None, &mut page.out),
             });
             if is_text {
                 let changes = record.setup_in(node).count()
                     + if node == 0 { record.implied_stones.len() } else { 0 };
                 if changes > 0 {
-                    say!(
-                        page.out,
-                        "    setup of {}",
-                        crate::cli::text::plural(changes as u64, "point")
-                    );
+                    say!(page.out, "    setup of {}", plural(changes as u64, "point"));
                 }
                 self.print(&Row { comment, ..Row::default() }, &mut page.out);
             }
@@ -228,5 +215,6 @@ impl Task for Replay<'_> {
         if is_text {
             say!(page.out, "{}", moment::captures(walk.referee));
         }
+        Ok(())
     }
 }

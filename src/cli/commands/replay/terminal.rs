@@ -9,13 +9,13 @@ use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
 use super::viewer::Viewer;
-use crate::cli::gather::Gathered;
-use crate::cli::moment::Moment;
 use crate::cli::signals;
+use crate::cli::text::game_name;
 use crate::diagram::plain::Style;
+use crate::game::Game;
+use crate::ops::Moment;
 use crate::record::Preferences;
 use crate::rules::Referee;
-use crate::sgf::Outline;
 
 struct FullScreen;
 
@@ -77,22 +77,22 @@ impl FullScreen {
 }
 
 pub fn view(
-    games: &[Gathered],
-    start: &Moment,
+    games: &[Game<'_>],
+    start: Moment,
     preferences: &Preferences,
     style: Style,
 ) -> Result<()> {
     let screen = FullScreen::enter()
         .context("cannot take over the terminal; --format text prints the moves")?;
-    let (mut outline, mut referee, mut index) = (Outline::default(), Referee::default(), 0);
+    let (mut referee, mut index) = (Referee::default(), 0);
     loop {
         let game = &games[index];
-        let record = game.record(&mut outline)?.on_variation(start.variation);
+        let record = game.record()?.on_variation(start.variation);
         let terms = preferences.terms(&record);
         let name = if games.len() > 1 {
-            format!("{}/{}  {}", index + 1, games.len(), game.name)
+            format!("{}/{}  {}", index + 1, games.len(), game_name(game.place()))
         } else {
-            game.name.clone()
+            game_name(game.place()).into_owned()
         };
         let Some(step) =
             screen.run(&mut Viewer::new(&name, &record, &terms, start, &mut referee), style)?

@@ -5,19 +5,17 @@ use std::ops::ControlFlow;
 use crossterm::event::KeyCode;
 use unicode_width::UnicodeWidthStr;
 
-use crate::check::describe_violation;
-use crate::cli::counting::{move_text, result_text};
-use crate::cli::moment::{self, Moment};
 use crate::diagram::figures::Look;
 use crate::diagram::plain::{self, Style};
 use crate::diagram::region;
-use crate::diagram::{Figure, Header, Inherited, Mark};
+use crate::diagram::{Figure, Heading, Inherited, Mark};
+use crate::ops::moment::{self, Moment};
 use crate::record::{Action, Record, Terms};
 use crate::replay::{Step, Walk};
 use crate::rules::{Referee, Ruling, Violation};
 use crate::safe_text::{printable, wrap};
 use crate::scoring;
-use crate::sgf::{NodeId, Tree};
+use crate::sgf::{NodeIndex, Tree};
 
 const KEYS: [&str; 9] = [
     "Left, Right    one move back or on",
@@ -34,7 +32,7 @@ const PANEL: usize = 28;
 
 #[derive(Clone, Copy)]
 struct Visited {
-    node: NodeId,
+    node: NodeIndex,
     inherited: Inherited,
     violation: Option<Violation>,
 }
@@ -44,7 +42,7 @@ pub struct Viewer<'v> {
     record: &'v Record<'v>,
     terms: &'v Terms<'v>,
     walk: Walk<'v>,
-    children: Vec<Vec<NodeId>>,
+    children: Vec<Vec<NodeIndex>>,
     /// The child to follow from each node.
     chosen: Vec<usize>,
     path: Vec<Visited>,
@@ -60,7 +58,7 @@ impl<'v> Viewer<'v> {
         name: &'v str,
         record: &'v Record<'v>,
         terms: &'v Terms<'v>,
-        start: &Moment,
+        start: Moment,
         referee: &'v mut Referee,
     ) -> Viewer<'v> {
         let tree = record.tree;
@@ -98,7 +96,7 @@ impl<'v> Viewer<'v> {
         self.path[self.path.len() - 1]
     }
 
-    fn enter(&mut self, node: NodeId) {
+    fn enter(&mut self, node: NodeIndex) {
         let inherited = self
             .path
             .last()
@@ -193,17 +191,14 @@ impl<'v> Viewer<'v> {
         let mut figure = Look { view, heeds_view: true, with_markup: true, with_comments: true }
             .position(record, here.node, here.inherited, referee);
         let mut panel = vec![moment::describe(record, referee), moment::captures(referee)];
-        panel.extend(
-            here.violation
-                .map(|violation| format!("Illegal: it {}.", describe_violation(violation))),
-        );
+        panel.extend(here.violation.map(|violation| format!("Illegal: it {violation}.")));
         if self.shows_count {
             let to_play = record.player_after(self.path.iter().map(|visited| visited.node));
             let count = scoring::count_as_it_stands(record, self.terms, referee, to_play);
             figure.overlay_count(&count);
             panel.push(format!(
                 "As it stands: {} ({} rules)",
-                result_text(&count, &self.terms.rules),
+                count.describe(&self.terms.rules),
                 self.terms.rules.name()
             ));
         }
@@ -219,14 +214,14 @@ impl<'v> Viewer<'v> {
             if let Some(point) = played.and_then(|played| played.1) {
                 figure.marks[point].get_or_insert(Mark::Label(letter.into()));
             }
-            let what = played.map_or("no move".to_owned(), |played| move_text(record.size, played));
+            let what = played.map_or("no move".to_owned(), |played| record.size.move_name(played));
             panel.push(format!("{} {letter}: {what}", if index == chosen { '>' } else { ' ' }));
         }
         panel.push(String::new());
         match self.shows_keys {
             true => panel.extend(KEYS.map(str::to_owned)),
             false if figure.comments.is_empty() => {
-                panel.extend(Header::of(record).lines().map(str::to_owned))
+                panel.extend(Heading::of(record).lines().map(str::to_owned))
             }
             false => panel.extend(figure.comment_lines()),
         }
@@ -304,13 +299,7 @@ mod tests {
             (Outline::default(), Referee::default(), Preferences::default());
         let record = Record::read(outline.parse(GAME.as_bytes(), None).unwrap()).unwrap();
         let terms = preferences.terms(&record);
-        let mut viewer = Viewer::new(
-            "game",
-            &record,
-            &terms,
-            &Moment { move_number: None, variation: 0 },
-            &mut referee,
-        );
+        let mut viewer = Viewer::new("game", &record, &terms, Moment::default(), &mut referee);
         keys.iter().for_each(|&key| viewer.press(key));
         viewer.screen(screen, Style::Unicode)
     }

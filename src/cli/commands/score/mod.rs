@@ -3,19 +3,20 @@ mod report;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 
-use crate::batch::Entry;
+use crate::Error;
 use crate::batch::sink::Piece;
 use crate::cli::count_totals::CountTotals;
-use crate::cli::counting::Counting;
-use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
+use crate::cli::counting::{Counting, CountingPlan};
+use crate::cli::options::{Global, Inputs, Report, RuleChoice};
 use crate::cli::output::{Destination, Files};
-use crate::cli::rows;
 use crate::cli::session;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, say};
+use crate::game::Game;
+use crate::ops::Scorer;
+use crate::ops::score::ScoreRow;
 use crate::record::Preferences;
-use crate::scoring::{self, Scored, Scorer, annotate};
-use report::Row;
+use crate::table::{self as rows, Format};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -36,7 +37,7 @@ pub struct Args {
     board: bool,
     /// Write the records instead, with the added moves and TB and TW
     #[arg(long, value_name = "FORM", help_heading = "Output", conflicts_with_all = ["format", "check", "board", "breakdown"], hide_short_help = true)]
-    to: Option<Form>,
+    to: Option<Records>,
     #[command(flatten)]
     report: Report,
     #[command(flatten)]
@@ -50,14 +51,13 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Form {
+enum Records {
     Sgf,
 }
 
-struct Score<'a> {
+struct Scoring<'a> {
     args: &'a Args,
-    preferences: Preferences,
-    options: scoring::Options,
+    plan: CountingPlan,
     one_file: bool,
 }
 
@@ -67,22 +67,23 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
             "-o and --out-dir are for counted records; add --to sgf, or redirect the report with >"
         );
     }
-    let score = Score {
-        args,
-        preferences: Preferences { komi: args.counting.komi, ..args.rules.preferences() },
-        options: args.counting.options()?,
-        one_file: args.inputs.is_one_file(),
-    };
+    args.files.one.insist_on_sgf("score")?;
+    let plan = args.counting.plan(args.rules.preferences())?;
+    let score = Scoring { args, plan, one_file: args.inputs.is_one_file() };
     session::run(&score, &args.inputs, global)
 }
 
-impl Task for Score<'_> {
-    type Scratch = Scorer;
+impl Task for Scoring<'_> {
+    type Tools = Scorer;
     type Totals = CountTotals;
-    type Row = Row;
+    type Row = ScoreRow;
+
+    fn tools(&self) -> Scorer {
+        self.plan.scorer()
+    }
 
     fn preferences(&self) -> Option<&Preferences> {
-        Some(&self.preferences)
+        Some(&self.plan.preferences)
     }
 
     fn format(&self) -> Format {
@@ -97,47 +98,33 @@ impl Task for Score<'_> {
         8
     }
 
-    fn game(&self, entry: &Entry<'_>, scorer: &mut Scorer, page: &mut Page<CountTotals>) {
-        let Some(record) = self.record(entry, page) else { return };
-        let terms = self.preferences.terms(&record);
-        let scored = self
-            .options
-            .counts(&record)
-            .then(|| Scored::of(&record, &terms, &self.preferences, &self.options, scorer));
-        let scored = match scored.transpose() {
-            Ok(scored) => scored,
-            Err(error) => {
-                return self.refuse(entry.place, &error.to_string(), Status::Trouble, page);
-            }
-        };
-        let scored = scored.as_ref();
-        page.totals.add(scored);
-        let mismatch = scored.and_then(|scored| scored.mismatch.as_ref());
+    fn game(
+        &self,
+        game: &Game<'_>,
+        scorer: &mut Scorer,
+        page: &mut Page<CountTotals>,
+    ) -> Result<(), Error> {
+        let (found, place) = (scorer.report(game)?, game.place());
+        let score = found.score.as_ref();
+        page.totals.add(score);
+        let mismatch = score.and_then(|score| score.mismatch.as_ref());
         if self.args.check && mismatch.is_some_and(|mismatch| !mismatch.rests_on_assumption) {
             page.raise(Status::Negative);
         }
         if self.args.to.is_some() {
-            let mut bytes = Vec::new();
-            annotate::write(record.tree, entry.flaw_marks(), scored, &mut bytes);
-            page.pieces.push(Piece::new(entry.place, bytes));
+            let mut tree = game.to_tree();
+            score.into_iter().for_each(|score| tree.add_count(score));
+            page.pieces.push(Piece::new(place, tree.as_game().to_sgf()));
         } else if self.format() != Format::Text {
-            rows::write(
-                self.format(),
-                entry.place,
-                &Row::new(&record, &terms, scored),
-                None,
-                &mut page.out,
-            );
+            rows::write(self.format(), place, &found, None, &mut page.out);
         } else if !self.args.check || mismatch.is_some() {
-            say!(page.out, "{}: {}", game_name(entry.place), report::line(&record, &terms, scored));
-            let is_alone = self.one_file && entry.place.is_only_game;
-            page.out.extend(scored.filter(|_| self.args.board).map(report::board));
-            page.out.extend(
-                scored
-                    .filter(|_| self.args.breakdown || is_alone)
-                    .map(|scored| report::details(scored, &terms)),
-            );
+            say!(page.out, "{}: {}", game_name(place), report::line(&found));
+            let has_details = self.args.breakdown || (self.one_file && place.is_only_game);
+            page.out.extend(score.filter(|_| self.args.board).map(report::board));
+            page.out
+                .extend(score.filter(|_| has_details).map(|score| report::details(score, &found)));
         }
+        Ok(())
     }
 
     fn absorb(&self, totals: &mut CountTotals, page: CountTotals, _out: &mut Vec<u8>) {

@@ -4,20 +4,18 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use serde::Serialize;
 
 use super::explain::code;
-use crate::batch::{Entry, Failure, FailureKind, Place};
-use crate::check::{self, Code, Finding, Findings, Policy, Severity};
-use crate::cli::finding_row::FindingRow;
-use crate::cli::options::{Format, Global, Inputs, Report, RuleChoice};
-use crate::cli::session;
+use crate::Error;
+use crate::check::{self, Code, Policy, Severity};
+use crate::cli::options::{Global, Inputs, Report, RuleChoice};
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{Paint, game_name, path_name, plural, printable, say};
-use crate::cli::{rows, snippet};
-use crate::record::{Basis, Preferences};
-use crate::scoring::Scorer;
-use crate::sgf::Location;
+use crate::cli::{advice, session, snippet};
+use crate::game::{Game, Place};
+use crate::ops::{Finding, Validation, Validator};
+use crate::record::Preferences;
+use crate::table::{self as rows, Format};
 use totals::Totals;
 
 #[derive(clap::Args)]
@@ -74,17 +72,6 @@ enum Style {
     Full,
 }
 
-#[derive(Default, Serialize)]
-struct Row {
-    ok: bool,
-    legal: Option<bool>,
-    first_illegal_move: Option<u32>,
-    rules: Option<String>,
-    rules_basis: Option<Basis>,
-    findings: Vec<FindingRow>,
-    findings_omitted: usize,
-}
-
 struct Validate<'a> {
     args: &'a Args,
     options: check::Options,
@@ -121,9 +108,15 @@ impl Validate<'_> {
 }
 
 impl Task for Validate<'_> {
-    type Scratch = Scorer;
+    type Tools = Validator;
     type Totals = Totals;
-    type Row = Row;
+    type Row = Validation;
+
+    const REPORTS_DAMAGE: bool = true;
+
+    fn tools(&self) -> Validator {
+        Validator::with(self.options.clone())
+    }
 
     fn format(&self) -> Format {
         if self.reports_games() { self.args.report.format } else { Format::Text }
@@ -137,106 +130,50 @@ impl Task for Validate<'_> {
         if self.args.results { 8 } else { 128 }
     }
 
-    fn game(&self, entry: &Entry<'_>, scorer: &mut Scorer, page: &mut Page<Totals>) {
-        let (place, tree) = (entry.place, entry.tree);
-        let mut findings = Findings::new(&self.options.policy);
-        let played = check::game(tree, &self.options, scorer, &mut findings);
-        if entry.neighbours.has_unclear_end {
-            check::unclear_end(tree, &mut findings);
+    fn game(
+        &self,
+        game: &Game<'_>,
+        validator: &mut Validator,
+        page: &mut Page<Totals>,
+    ) -> Result<(), Error> {
+        let (mut found, place) = (validator.validate(game), game.place());
+        if let Some(score) = found.score.as_deref() {
+            page.totals.results.add(Some(score));
         }
-        if let Some(import) = entry.import {
-            check::import(import, &mut findings);
+        page.raise(if found.ok { Status::Fine } else { Status::Negative });
+        page.totals.add(&found.counts, self.args.list.map(|_| place.path));
+        advice::on_findings(&mut found.findings);
+        match self.format() {
+            _ if !self.reports_games() => {}
+            Format::Text => self.write(&found, game, &mut page.out),
+            format => rows::write(format, place, &found, None, &mut page.out),
         }
-        if let Some((first, number)) = entry.neighbours.first_game.zip(place.game) {
-            first.check(tree, number, &mut findings);
-        }
-        if let Some(scored) = played.as_ref().and_then(|played| played.scored.as_deref()) {
-            page.totals.results.add(Some(scored));
-        }
-        let ok = !findings.has_errors();
-        page.raise(if ok { Status::Fine } else { Status::Negative });
-        page.totals.add(findings.counts(), self.args.list.map(|_| place.path));
-        if !self.reports_games() {
-            return;
-        }
-
-        let (findings, findings_omitted) = findings.finish();
-        let mut last = place.origin;
-        let mut finding_rows = Vec::new();
-        for (finding, at) in FindingRow::locate(findings, tree, place.origin) {
-            last = at;
-            if self.options.policy.with_scenes {
-                snippet::write(
-                    &finding,
-                    &path_name(place.path),
-                    at,
-                    tree,
-                    self.paint,
-                    &mut page.out,
-                );
-            } else {
-                // The text in hand keeps the lines of an imported record, but not its columns.
-                let column = if entry.import.is_some() { 1 } else { at.column };
-                finding_rows.push(FindingRow::new(finding, Location { column, ..at }));
-            }
-        }
-        if self.format() == Format::Text {
-            finding_rows.iter().for_each(|row| row.write_line(place, self.paint, &mut page.out));
-            if findings_omitted > 0 {
-                let (path, more) =
-                    (path_name(place.path), plural(findings_omitted as u64, "more finding"));
-                say!(page.out, "{path}:{}:{}: note: {more} in this game", last.line, last.column);
-            }
-            return;
-        }
-        let row = Row {
-            ok,
-            legal: played.as_ref().map(|played| played.first_illegal_move.is_none()),
-            first_illegal_move: played.as_ref().and_then(|played| played.first_illegal_move),
-            rules: played.as_ref().map(|played| played.terms.rules.name().to_owned()),
-            rules_basis: played.as_ref().map(|played| played.terms.rules_basis),
-            findings: finding_rows,
-            findings_omitted,
-        };
-        rows::write(self.format(), place, &row, None, &mut page.out);
+        Ok(())
     }
 
-    fn failure(&self, place: Place<'_>, failure: &Failure, page: &mut Page<Totals>) {
-        let code = match failure.kind {
-            FailureKind::Unreadable => Code::Unreadable,
-            FailureKind::Damaged | FailureKind::Unopened => Code::DamagedArchive,
-            FailureKind::NoGame => Code::NoGame,
-            FailureKind::TooLarge => Code::TooLarge,
-            FailureKind::Internal => Code::InternalError,
-        };
+    fn failure(&self, place: Place<'_>, error: &Error, page: &mut Page<Totals>) {
+        let (code, finding) = Finding::of_failure(error, place.origin);
         // What was never checked cannot be allowed, except a file that plainly holds no game.
-        let allowed = code == Code::NoGame && self.args.allow.contains(&code);
-        let status = if allowed { Status::Fine } else { failure.kind.into() };
+        let ok = code == Code::NoGame && self.args.allow.contains(&code);
+        let status = if ok { Status::Fine } else { error.into() };
         page.raise(status);
         // A whole archive left unread must be seen, whatever form the report has.
-        let is_told = status == Status::Trouble || failure.kind == FailureKind::Unopened;
+        let is_told = status == Status::Trouble || matches!(error, Error::UnopenedArchive(_));
         if is_told {
-            say!(page.err, "sgfkit: {}: {}", game_name(place), printable(&failure.message));
+            say!(page.err, "sgfkit: {}: {}", game_name(place), printable(&finding.message));
         }
-        let mut findings = Vec::new();
-        if !allowed {
+        if !ok {
             page.totals.add(&[(code, Severity::Error, 1)], self.args.list.map(|_| place.path));
-            let (message, span) = (failure.message.clone(), Default::default());
-            let finding = Finding {
-                code,
-                severity: Severity::Error,
-                message,
-                span,
-                at_move: None,
-                scene: None,
-            };
-            findings.push(FindingRow::new(finding, place.origin));
         }
         if self.format() != Format::Text {
-            let row = Row { ok: allowed, findings, ..Row::default() };
-            rows::write(self.format(), place, &row, Some(&failure.message), &mut page.out);
-        } else if self.reports_games() && !is_told {
-            findings.iter().for_each(|row| row.write_line(place, self.paint, &mut page.out));
+            let row = Validation {
+                ok,
+                findings: Vec::from_iter((!ok).then_some(finding)),
+                ..Validation::default()
+            };
+            rows::write(self.format(), place, &row, Some(&error.to_string()), &mut page.out);
+        } else if self.reports_games() && !is_told && !ok {
+            snippet::write_line(&finding, place, self.paint, &mut page.out);
         }
     }
 
@@ -258,6 +195,23 @@ impl Task for Validate<'_> {
 }
 
 impl Validate<'_> {
+    fn write(&self, found: &Validation, game: &Game<'_>, out: &mut String) {
+        for finding in &found.findings {
+            match self.options.policy.with_scenes {
+                true => {
+                    snippet::write(finding, &path_name(game.path()), game.tree(), self.paint, out)
+                }
+                false => snippet::write_line(finding, game.place(), self.paint, out),
+            }
+        }
+        if let Some(Finding { line, column, .. }) =
+            found.findings.last().filter(|_| found.findings_omitted > 0)
+        {
+            let more = plural(found.findings_omitted as u64, "more finding");
+            say!(out, "{}:{line}:{column}: note: {more} in this game", path_name(game.path()));
+        }
+    }
+
     fn list(&self, totals: &mut Totals, keep: usize, out: &mut Vec<u8>) {
         let as_bytes = self.args.inputs.null || !io::stdout().is_terminal();
         for (path, ok) in totals.files.drain(..totals.files.len().saturating_sub(keep)) {

@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use crate::check::{Code, Severity};
 use crate::cli::count_totals::CountTotals;
-use crate::cli::options::Format;
-use crate::cli::rows;
 use crate::cli::text::{grouped, plural, table};
+use crate::table::{self as rows, Format};
 
 #[derive(Default)]
 pub struct Totals {

@@ -1,0 +1,82 @@
+//! Why a game gets no answer.
+
+use crate::board::Size;
+use crate::sgf::Refusal;
+
+/// Why a game cannot be read, or a question about it cannot be answered.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text holds no game.
+    #[error("{0}")]
+    NoGame(String),
+    /// The game is past a limit, such as that of 64 MiB or 2,000,000 nodes.
+    #[error("{0}")]
+    TooLarge(String),
+    /// The record is not of Go, or has no usable board size.
+    #[error("{0}")]
+    Unplayable(String),
+    /// A file cannot be read, for this reason.
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    /// An archive cannot be unpacked in full.
+    #[error("{0}")]
+    DamagedArchive(String),
+    /// An archive is locked, lacks a volume, or is of a kind that is not read.
+    #[error("cannot be opened: {0}")]
+    UnopenedArchive(String),
+    /// No charset has this name.
+    #[error("no charset is named `{0}`")]
+    NoSuchCharset(String),
+    /// The game has fewer lines.
+    #[error("there is no variation {wanted}; the last is {last}")]
+    #[allow(missing_docs)]
+    NoSuchVariation { wanted: u32, last: u32 },
+    /// The line has fewer moves.
+    #[error("there is no move {wanted}; the game has {moves} move{}", if *.moves == 1 { "" } else { "s" })]
+    #[allow(missing_docs)]
+    NoSuchMove { wanted: u32, moves: u32 },
+    /// A name was given that no point of this board has.
+    #[error("`{0}` is not a point of this {1} board")]
+    NoSuchPoint(String, Size),
+    /// A stone was called dead on a point that is empty.
+    #[error("there is no stone on {0} at the end of the game")]
+    NoStone(String),
+    /// The picture would be too large.
+    #[error("the picture would be too large")]
+    PictureTooLarge,
+    /// The game would take more figures than this limit.
+    #[error("it would take more than {0} figures")]
+    TooManyFigures(usize),
+    /// The game cannot be put into the form that was asked for.
+    #[error("{0}")]
+    Unwritable(String),
+    /// An engine failed; the text names it and the cause.
+    #[error("{0}")]
+    Engine(String),
+    /// An engine did not answer in time.
+    #[error("{0}")]
+    EngineTimeout(String),
+    /// A fault in sgfkit, and not in the record.
+    #[error("sgfkit failed on this game; please report it with the file")]
+    Internal,
+}
+
+impl Error {
+    pub(crate) fn refused(refusal: Refusal) -> Error {
+        match refusal.is_limit() {
+            true => Error::TooLarge(refusal.to_string()),
+            false => Error::NoGame(refusal.to_string()),
+        }
+    }
+
+    pub(crate) fn unreadable(error: &std::io::Error) -> Error {
+        Error::Unreadable(describe_io(error))
+    }
+}
+
+/// The system's words, without its error number.
+pub(crate) fn describe_io(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,159 @@
+//! Which figures of a game are drawn.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+use super::moment::{self, Moment};
+use crate::Error;
+use crate::diagram::figures::{self, Cuts, Look};
+use crate::diagram::region::Region;
+use crate::diagram::{Figure, Inherited, sensei};
+use crate::record::{Preferences, Record};
+use crate::scoring::inspection::Inspection;
+use crate::scoring::{self, Confidence, Counter, Score};
+use crate::sgf::Tree;
+
+const MOVES_ON_A_PAGE: usize = 50;
+
+/// What the analysis marks on a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overlay {
+    /// Territory, dead stones and seki.
+    Count,
+    /// The liberties of each chain.
+    Liberties,
+    /// Groups that are dead, in seki or unsettled.
+    Status,
+}
+
+/// What the figures are for, as far as that bears on their choice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Medium {
+    /// One position, unless more is asked for.
+    Single,
+    /// The whole game, with its comments.
+    Html,
+    /// The whole game, ten moves at a time.
+    Sensei,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choice {
+    pub moment: Moment,
+    pub moves: Option<RangeInclusive<u32>>,
+    pub per_figure: Option<NonZeroUsize>,
+    pub all_variations: bool,
+    pub region: Option<Region>,
+    pub overlay: Option<Overlay>,
+    pub comments: bool,
+    pub no_markup: bool,
+}
+
+impl Choice {
+    pub(super) fn figures(
+        &self,
+        record: &Record<'_>,
+        medium: Medium,
+        preferences: &Preferences,
+        counter: &mut Counter,
+    ) -> Result<Vec<Figure>, Error> {
+        let look = Look {
+            view: self.region.clone().unwrap_or_default().on(record)?,
+            heeds_view: self.region.is_none(),
+            with_markup: !self.no_markup,
+            with_comments: self.comments || medium == Medium::Html,
+        };
+        let is_whole_game =
+            medium != Medium::Single && self.moment.move_number.is_none() && self.overlay.is_none();
+        if self.moves.is_none()
+            && self.per_figure.is_none()
+            && !self.all_variations
+            && !is_whole_game
+        {
+            return self.position(record, &look, preferences, counter).map(|figure| vec![figure]);
+        }
+        let nodes = if self.all_variations {
+            record.tree.all_nodes().collect()
+        } else {
+            moment::line(record, self.moment.variation)?
+        };
+        let moves = self.moves.clone().unwrap_or(1..=u32::MAX);
+        let per_figure =
+            self.per_figure.map(usize::from).or(self.moves.is_none().then_some(MOVES_ON_A_PAGE));
+        let most = if medium == Medium::Sensei { sensei::MOVES_PER_DIAGRAM } else { usize::MAX };
+        let cuts = Cuts {
+            moves: moves.clone(),
+            per_figure: per_figure.unwrap_or(most).min(most),
+            at_marked_figures: per_figure.is_some(),
+            at_repeated_color: medium == Medium::Sensei,
+        };
+        let mut figures = figures::cut(record, &nodes, &cuts, &look, &mut counter.referee)?;
+        match &mut figures[..] {
+            [] => {
+                return Err(Error::NoSuchMove {
+                    wanted: *moves.start(),
+                    moves: counter.referee.moves(),
+                });
+            }
+            [only] if self.moves.is_some() && !only.moves.is_empty() => {
+                let (first, last) = (only.moves[0].number, only.moves[only.moves.len() - 1].number);
+                only.caption =
+                    format!("Moves {first}-{last}. {}", moment::captures(&counter.referee));
+            }
+            _ => {}
+        }
+        Ok(figures)
+    }
+
+    fn position(
+        &self,
+        record: &Record<'_>,
+        look: &Look,
+        preferences: &Preferences,
+        counter: &mut Counter,
+    ) -> Result<Figure, Error> {
+        let nodes = self.moment.reach(record, &mut counter.referee)?;
+        let inherited = Inherited::along(record, &nodes);
+        let last = nodes.last().copied().unwrap_or(Tree::ROOT);
+        let mut figure = look.position(record, last, inherited, &counter.referee);
+        figure.caption = format!(
+            "{}. {}",
+            moment::describe(record, &counter.referee),
+            moment::captures(&counter.referee)
+        );
+        let (terms, to_play) = (preferences.terms(record), record.player_after(nodes.into_iter()));
+        match self.overlay {
+            None => {}
+            Some(Overlay::Liberties) => figure.overlay_liberties(),
+            Some(Overlay::Status) => {
+                figure.overlay_life(&Inspection::of(&scoring::scene(&counter.referee, to_play)))
+            }
+            Some(Overlay::Count) if last + 1 == record.tree.main_line().end => {
+                let scored =
+                    Score::of(record, &terms, preferences, &scoring::Options::default(), counter)?;
+                figure.stones = scored.ending.position;
+                figure.overlay_count(&scored.count);
+                (figure.last_move, figure.highlights) =
+                    (None, scored.added_moves.iter().filter_map(|played| played.1).collect());
+                let kind =
+                    if scored.confidence == Confidence::Unfinished { "Estimate" } else { "Count" };
+                let added = if figure.highlights.is_empty() {
+                    ""
+                } else {
+                    ", after the marked finishing moves"
+                };
+                let doubt =
+                    if scored.confidence == Confidence::Doubtful { " (doubtful)" } else { "" };
+                figure.caption =
+                    format!("{kind}: {}{doubt}{added}.", scored.count.describe(&terms.rules));
+            }
+            Some(Overlay::Count) => {
+                let count = scoring::count_as_it_stands(record, &terms, &counter.referee, to_play);
+                figure.overlay_count(&count);
+                figure.caption += &format!(" Estimate: {}.", count.describe(&terms.rules));
+            }
+        }
+        Ok(figure)
+    }
+}

@@ -1,0 +1,42 @@
+//! What can be done with a game: one function or builder each, with a typed report.
+//!
+//! Commands, tables and the public API all come through here. Nothing here prints or names a flag.
+
+mod board;
+mod compare;
+#[cfg(feature = "cli")]
+pub(crate) mod convert;
+#[cfg(feature = "cli")]
+pub(crate) mod copies;
+pub(crate) mod draw;
+pub(crate) mod figures;
+mod header;
+#[cfg(feature = "cli")]
+pub(crate) mod inspect;
+pub(crate) mod moment;
+pub(crate) mod repair;
+pub(crate) mod replay;
+pub(crate) mod rule_diff;
+pub(crate) mod score;
+pub(crate) mod search;
+#[cfg(feature = "cli")]
+pub(crate) mod summary;
+#[cfg(feature = "cli")]
+pub(crate) mod tally;
+mod transform;
+mod validate;
+
+pub use board::{Board, Position};
+#[cfg(feature = "cli")]
+pub(crate) use compare::NumberedMove;
+pub use compare::{Difference, Relation};
+pub use draw::Drawing;
+pub use figures::Overlay;
+pub use header::Header;
+pub use moment::Moment;
+pub use repair::{Change, Repair};
+pub use replay::Turn;
+pub use rule_diff::{RuleComparison, RuleResult};
+pub use score::{ScoreReport, Scorer};
+pub use search::{Match, Search};
+pub use validate::{Finding, Validation, Validator};

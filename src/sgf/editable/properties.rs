@@ -1,0 +1,194 @@
+//! The properties of a [`GameTree`], by their types.
+
+use std::borrow::Cow;
+
+use encoding_rs::UTF_8;
+
+use super::{GameTree, NodeId};
+use crate::board::{Color, Point, Size};
+use crate::sgf::charset::Charset;
+use crate::sgf::value::{self, Rectangle};
+use crate::sgf::{escape, write};
+use crate::text::Evidence;
+
+/// A name that SGF cannot hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a property's name, which is in capitals, as KM is")]
+pub struct PropertyError(String);
+
+/// What the values of a property can be read as.
+pub trait FromProperty: Sized {
+    /// There is at least one value, decoded and unescaped.
+    fn from_values(values: &[Cow<'_, str>]) -> Option<Self>;
+}
+
+/// What can be written as the values of a property.
+pub trait ToProperty {
+    /// Without escapes. No values remove the property.
+    fn to_values(&self) -> Vec<String>;
+}
+
+impl GameTree {
+    /// The names and values of a node, in order.
+    pub fn properties(
+        &self,
+        node: NodeId,
+    ) -> impl Iterator<Item = (Cow<'_, str>, Vec<Cow<'_, str>>)> {
+        self.raw_properties(node).map(|property| (property.name(), property.texts().collect()))
+    }
+
+    /// `None` if the node lacks the property, or if it is not of this type. A move is an
+    /// `Option<Point>`, a list of points a `Vec<Point>`, and any property a `String` or a
+    /// `Vec<String>`.
+    pub fn get<T: FromProperty>(&self, node: NodeId, name: &str) -> Option<T> {
+        let named = self.raw_properties(node).filter(|property| property.name() == name);
+        let values: Vec<_> = named.flat_map(|property| property.texts()).collect();
+        T::from_values(Some(&values).filter(|values| !values.is_empty())?)
+    }
+
+    /// Replaces a property in its place, or adds it. Text is written in the game's charset; if that
+    /// cannot hold it, the whole game moves to UTF-8.
+    pub fn set(
+        &mut self,
+        node: NodeId,
+        name: &str,
+        value: impl ToProperty,
+    ) -> Result<(), PropertyError> {
+        let is_name = name.starts_with(|first: char| first.is_ascii_uppercase())
+            && name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+        if !is_name {
+            return Err(PropertyError(name.to_owned()));
+        }
+        let texts = value.to_values();
+        if texts.iter().any(|text| !text.is_ascii()) {
+            self.make_room_for(&texts.concat());
+        }
+        let mut values: Vec<_> = texts.iter().map(|text| self.encoded(text)).collect();
+        self.rewrite(node.0, |property| {
+            (property.name() == name).then(|| (name.to_owned(), std::mem::take(&mut values)))
+        });
+        self.push(node.0, name, values);
+        Ok(())
+    }
+
+    /// Returns whether the node had the property.
+    pub fn remove(&mut self, node: NodeId, name: &str) -> bool {
+        let had_it = self.raw_properties(node).any(|property| property.name() == name);
+        self.rewrite(node.0, |property| (property.name() == name).then(Default::default));
+        had_it
+    }
+
+    /// The name of the charset that [`GameTree::to_sgf`] writes.
+    pub fn charset(&self) -> &'static str {
+        self.charset.encoding.name()
+    }
+
+    fn make_room_for(&mut self, text: &str) {
+        let declared = self.get::<String>(self.root(), "CA");
+        let declared = declared.and_then(|name| crate::text::charset_named(name.as_bytes()));
+        let encoding = match self.charset.evidence {
+            Evidence::Ascii => {
+                declared.filter(|named| named.is_ascii_compatible()).unwrap_or(UTF_8)
+            }
+            _ => self.charset.encoding,
+        };
+        let (bytes, _, is_lossy) = encoding.encode(text);
+        // Bytes that pass for UTF-8 would be read back as that.
+        if encoding != UTF_8 && !is_lossy && !self.charset.mixed && str::from_utf8(&bytes).is_err()
+        {
+            if self.charset.evidence == Evidence::Ascii {
+                self.charset = Charset::new(encoding, Evidence::Declared);
+            }
+            return;
+        }
+        let old = self.charset;
+        if old.encoding != UTF_8 {
+            for node in self.all_slots() {
+                self.rewrite(node, |property| {
+                    let values = property.raw_values().map(|raw| old.in_utf8(raw).into_owned());
+                    let name = String::from_utf8_lossy(property.name_as_written());
+                    property
+                        .raw_values()
+                        .any(|raw| !raw.is_ascii())
+                        .then(|| (name.into(), values.collect()))
+                });
+            }
+            self.charset = Charset::new(UTF_8, Evidence::DamagedUtf8);
+        }
+        if old.encoding != UTF_8 || old.evidence == Evidence::Ascii {
+            self.declare_as("CA", "UTF-8");
+        }
+    }
+
+    fn encoded(&self, text: &str) -> Vec<u8> {
+        let encoding = self.charset.encoding;
+        if self.charset.escapes_characters {
+            return encoding.encode(&String::from_utf8_lossy(&escape(text))).0.into_owned();
+        }
+        let escaped =
+            |&byte: &u8| matches!(byte, b'\\' | b']').then_some(b'\\').into_iter().chain([byte]);
+        encoding.encode(text).0.iter().flat_map(escaped).collect()
+    }
+}
+
+/// For the types that are one value.
+macro_rules! single_values {
+    ($($type:ty: $read:expr, $write:expr;)*) => {$(
+        impl $crate::sgf::FromProperty for $type {
+            fn from_values(values: &[std::borrow::Cow<'_, str>]) -> Option<Self> {
+                let read: fn(&str) -> Option<$type> = $read;
+                read(values.first()?)
+            }
+        }
+
+        impl $crate::sgf::ToProperty for $type {
+            fn to_values(&self) -> Vec<String> {
+                let write: fn(&$type) -> String = $write;
+                vec![write(self)]
+            }
+        }
+    )*};
+}
+pub(crate) use single_values;
+
+fn letters(point: &Point) -> String {
+    point.letters().into_iter().map(char::from).collect()
+}
+
+single_values! {
+    String: |text| Some(text.to_owned()), String::clone;
+    i64: |text| value::number(text.trim().as_bytes()), i64::to_string;
+    Color: |text| Color::BOTH.into_iter().find(|color| color.letter() == text.trim()),
+        |color| color.letter().to_owned();
+    Size: Size::parse, |size| write::size_value(*size);
+    Point: |text| value::point(text.as_bytes()), letters;
+    Option<Point>: |text| if text.is_empty() { Some(None) } else { value::point(text.as_bytes()).map(Some) },
+        |point| point.as_ref().map(letters).unwrap_or_default();
+}
+
+impl ToProperty for &str {
+    fn to_values(&self) -> Vec<String> {
+        vec![(*self).to_owned()]
+    }
+}
+
+impl<T: ToProperty> ToProperty for Vec<T> {
+    fn to_values(&self) -> Vec<String> {
+        self.iter().flat_map(T::to_values).collect()
+    }
+}
+
+impl FromProperty for Vec<String> {
+    fn from_values(values: &[Cow<'_, str>]) -> Option<Self> {
+        Some(values.iter().map(|text| text.to_string()).collect())
+    }
+}
+
+/// Rectangles are spelt out.
+impl FromProperty for Vec<Point> {
+    fn from_values(values: &[Cow<'_, str>]) -> Option<Self> {
+        let filled = values.iter().filter(|text| !text.is_empty());
+        let lists: Option<Vec<_>> = filled.map(|text| Rectangle::read(text.as_bytes())).collect();
+        Some(lists?.into_iter().flat_map(Rectangle::points).collect())
+    }
+}

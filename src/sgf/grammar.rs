@@ -1,0 +1,193 @@
+//! The grammar of SGF, as nom parsers over bytes.
+//!
+//! ```text
+//! Collection = GameTree { GameTree }
+//! GameTree   = "(" Sequence { GameTree } ")"
+//! Sequence   = Node { Node }
+//! Node       = ";" { Property }
+//! Property   = PropIdent PropValue { PropValue }
+//! PropValue  = "[" CValueType "]"
+//! ```
+//!
+//! `GameTree` is the one rule that recurses. `parse` follows it with a stack of its own, and asks
+//! for one [`element`] at a time, so depth costs nothing and it can go on after a fault.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take, take_while, take_while1};
+use nom::combinator::{iterator, opt, peek, recognize, value, verify};
+use nom::error::{Error, ErrorKind};
+use nom::multi::{many0_count, many1_count};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::Node;
+use crate::board::{Color, Point};
+
+/// How far a judgment about damaged text may look ahead.
+pub(super) const REACH: usize = 4096;
+
+pub(super) fn near(text: &[u8]) -> &[u8] {
+    &text[..text.len().min(REACH)]
+}
+
+pub(super) type Parsed<'a, T> = IResult<&'a [u8], T>;
+
+/// The bytes that start a two-byte character whose second byte may look like `\` or `]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LeadBytes {
+    None,
+    ShiftJis,
+    Chinese,
+}
+
+impl LeadBytes {
+    pub fn contains(self, byte: u8) -> bool {
+        match self {
+            LeadBytes::None => false,
+            LeadBytes::ShiftJis => matches!(byte, 0x81..=0x9F | 0xE0..=0xFC),
+            LeadBytes::Chinese => matches!(byte, 0x81..=0xFE),
+        }
+    }
+}
+
+/// What may come next in a game tree, rightly or wrongly.
+#[derive(Clone, Copy)]
+pub(super) enum Element<'a> {
+    TreeStart,
+    TreeEnd,
+    NodeStart,
+    /// A property, up to its first value.
+    Property(&'a [u8]),
+    NameWithoutValue(&'a [u8]),
+    /// Up to that value.
+    ValueWithoutName,
+    Stray(&'a [u8]),
+}
+
+/// Fails only at the end of the input.
+#[inline]
+pub(super) fn element(input: &[u8]) -> Parsed<'_, Element<'_>> {
+    let is_stray = |byte: u8| !(byte.is_ascii_alphabetic() || b"();[".contains(&byte));
+    alt((
+        terminated(prop_ident, value_ahead).map(Element::Property),
+        value(Element::NodeStart, tag(";")),
+        value(Element::TreeEnd, tag(")")),
+        value(Element::TreeStart, tag("(")),
+        prop_ident.map(Element::NameWithoutValue),
+        value(Element::ValueWithoutName, peek(tag("["))),
+        take_while1(is_stray).map(Element::Stray),
+    ))
+    .parse(input)
+}
+
+/// White space may stand between any two elements, and between values.
+#[inline]
+pub(super) fn skip_space(input: &[u8]) -> &[u8] {
+    input.trim_ascii_start()
+}
+
+#[inline]
+fn space(input: &[u8]) -> Parsed<'_, ()> {
+    Ok((skip_space(input), ()))
+}
+
+/// The standard has only capitals. Older versions have small letters too, and some private names
+/// digits and underscores.
+#[inline]
+fn prop_ident(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let name = take_while(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_');
+    verify(name, |name: &[u8]| name.first().is_some_and(u8::is_ascii_alphabetic)).parse(input)
+}
+
+/// Goes up to the `[` of a value.
+#[inline]
+pub(super) fn value_ahead(input: &[u8]) -> Parsed<'_, ()> {
+    terminated(space, peek(tag("["))).parse(input)
+}
+
+/// Gives what stands between the brackets, still escaped.
+#[inline]
+pub(super) fn prop_value(input: &[u8], leads: LeadBytes) -> Parsed<'_, &[u8]> {
+    let plain = |input| plain_text(input, leads);
+    let character = || {
+        let lead = verify(take(1_usize), move |byte: &[u8]| leads.contains(byte[0]));
+        preceded(lead, take(1_usize))
+    };
+    let escaped = preceded(tag("\\"), alt((character(), take(1_usize))));
+    let text = recognize((plain, many0_count((alt((escaped, character())), plain))));
+    // Nearly every value is one run of plain text.
+    preceded(tag("["), alt((terminated(plain, tag("]")), terminated(text, tag("]"))))).parse(input)
+}
+
+/// Up to the next byte that may end a value or escape one that would.
+#[inline]
+fn plain_text(input: &[u8], leads: LeadBytes) -> Parsed<'_, &[u8]> {
+    /// Points and numbers are too short to repay a vector search.
+    const SHORT: usize = 4;
+    let is_special = |byte: &u8| matches!(byte, b']' | b'\\');
+    let length = match leads {
+        LeadBytes::None => input
+            .iter()
+            .take(SHORT)
+            .position(is_special)
+            .or_else(|| Some(SHORT + memchr::memchr2(b']', b'\\', input.get(SHORT..)?)?)),
+        _ => input.iter().position(|byte| is_special(byte) || leads.contains(*byte)),
+    };
+    let (text, rest) = input.split_at(length.unwrap_or(input.len()));
+    Ok((rest, text))
+}
+
+/// A name with a capital in it, up to its first value. Prose seldom looks like that.
+pub(super) fn property_start(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let capitalised = verify(prop_ident, |name: &[u8]| name.iter().any(u8::is_ascii_uppercase));
+    delimited(space, capitalised, value_ahead).parse(input)
+}
+
+/// Gives the name of a whole property.
+pub(super) fn property(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let values = many1_count(preceded(space, |input| prop_value(input, LeadBytes::None)));
+    terminated(property_start, values).parse(input)
+}
+
+/// The names in a node, of which the last may be cut short. Cyberoro leaves out the root's `;`.
+pub(super) fn node(input: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let started: Parsed<'_, _> = preceded(space, opt(tag(";"))).parse(input);
+    let mut names =
+        iterator(started.map_or(input, |(rest, _)| rest), alt((property, property_start)));
+    std::iter::from_fn(move || names.next())
+}
+
+// The rest is an optimisation, which a property test holds to the grammar above.
+
+/// `;B[pd]` or `;W[pd]`, which is nearly all of any archive, matched as one word.
+#[inline(always)]
+pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, u32> {
+    const FRAME: u64 = u64::from_le_bytes(*b"\xFF\0\xFF\0\0\xFF\0\0");
+    const MARKS: u64 = u64::from_le_bytes(*b";\0[\0\0]\0\0");
+    if let Some(word) = input.first_chunk::<8>()
+        && u64::from_le_bytes(*word) & FRAME == MARKS
+    {
+        let [colors, columns, rows] = &MOVE_PARTS;
+        let played = colors[usize::from(word[1])]
+            | columns[usize::from(word[3])]
+            | rows[usize::from(word[4])];
+        if played != u32::MAX {
+            return Ok((&input[6..], played));
+        }
+    }
+    Err(nom::Err::Error(Error::new(input, ErrorKind::Tag)))
+}
+
+/// What each byte adds to a [`Node`]'s move as its colour, column and row; all bits if it is wrong.
+static MOVE_PARTS: [[u32; 256]; 3] = {
+    let mut parts = [[u32::MAX; 256]; 3];
+    parts[0][b'B' as usize] = Node::color_bit(Color::Black);
+    parts[0][b'W' as usize] = Node::color_bit(Color::White);
+    let mut line = 0;
+    while line < 26 {
+        parts[1][(b'a' + line) as usize] = Point::new(line, 0).packed() as u32;
+        parts[2][(b'a' + line) as usize] = Point::new(0, line).packed() as u32;
+        line += 1;
+    }
+    parts
+};
