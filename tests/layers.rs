@@ -1,18 +1,22 @@
-//! Imports point one way, so that there can be no cycle.
+//! Imports point one way: down the layers, and never in a circle among the files of one.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A module may use only those after it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 25] = [
     "main",
     "cli",
-    "api",
     "fuzzing",
     "training",
+    "ops",
+    "gtp_engine",
+    "table",
     "batch",
     "diagram",
     "query",
+    "game",
     "repair",
     "check",
     "formats",
@@ -22,58 +26,136 @@ const LAYERS: [&str; 20] = [
     "life",
     "count",
     "rules",
+    "error",
     "sgf",
     "board",
+    "text",
     "safe_text",
 ];
 
 /// Pairs that the order would allow, but that must stay strangers.
 const STRANGERS: [(&str, &str); 3] = [("rules", "sgf"), ("life", "sgf"), ("count", "sgf")];
 
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn src() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+fn name(path: &Path) -> &str {
+    path.file_stem().unwrap().to_str().unwrap()
+}
+
+/// The code of a file or folder, without comments and tests.
 fn source(path: &Path) -> String {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.map(|entry| source(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => {
-            fs::read_to_string(path).unwrap()
-        }
-        Err(_) => String::new(),
+    if path.extension().is_none_or(|extension| extension != "rs") || name(path) == "tests" {
+        return entries(path).iter().map(|entry| source(entry)).collect();
     }
+    let text = fs::read_to_string(path).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    code.lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .flat_map(|l| [l, "\n"])
+        .collect()
+}
+
+/// The first names of the paths that start with `root`, in braces or not.
+fn names_after<'t>(root: &str, text: &'t str) -> BTreeSet<&'t str> {
+    let first_name = |path: &'t str| {
+        path.trim_start().split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
+    };
+    let mut names = BTreeSet::new();
+    for rest in text.split(root).skip(1) {
+        names.extend(first_name(rest));
+        let mut depth = 0;
+        for (at, letter) in rest.char_indices() {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            match (depth, letter) {
+                (0, _) => break,
+                (1, '{' | ',') => names.extend(first_name(&rest[at + 1..])),
+                _ => {}
+            }
+        }
+    }
+    names.remove("");
+    names
+}
+
+/// For each name that a `lib.rs` or `mod.rs` takes from one of its modules, that module.
+fn homes(index: &str) -> BTreeMap<&str, &str> {
+    let mut homes = BTreeMap::new();
+    for statement in index.split("use ").skip(1) {
+        let paths = statement.split(';').next().unwrap();
+        let mut words = paths.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let module = words.next().unwrap();
+        homes.extend(words.map(|word| (word, module)));
+    }
+    homes
 }
 
 #[test]
 fn imports_follow_the_layers() {
     let rank = |name: &str| {
-        LAYERS
-            .iter()
-            .position(|&layer| layer == name)
-            .unwrap_or_else(|| panic!("`{name}` has no layer"))
+        let rank = LAYERS.iter().position(|&layer| layer == name);
+        rank.unwrap_or_else(|| panic!("`{name}` has no layer"))
     };
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
-        let path = entry.unwrap().path();
-        let (module, text) = (path.file_stem().unwrap().to_str().unwrap(), source(&path));
+    let index = source(&src().join("lib.rs"));
+    let homes = homes(&index);
+    for path in entries(&src()) {
+        let (module, text) = (name(&path), source(&path));
         if matches!(module, "lib" | "testing") {
             continue;
         }
-        for rest in text.split("crate::").skip(1) {
-            let paths: Vec<&str> = rest.strip_prefix('{').map_or(vec![rest], |list| {
-                list.split(['}', ';']).next().unwrap().split(',').collect()
-            });
-            let used = paths.into_iter().filter_map(|path| {
-                path.trim()
-                    .split(|letter: char| !letter.is_ascii_lowercase() && letter != '_')
-                    .next()
-            });
-            for used in used.filter(|&used| used != "testing") {
-                assert!(
-                    rank(module) <= rank(used) && !STRANGERS.contains(&(module, used)),
-                    "{module} uses {used}"
-                );
-            }
+        for used in names_after("crate::", &text).into_iter().filter(|&used| used != "testing") {
+            let used = if LAYERS.contains(&used) { used } else { homes[used] };
+            let is_allowed = rank(module) <= rank(used) && !STRANGERS.contains(&(module, used));
+            assert!(is_allowed, "{module} uses {used}");
         }
-        assert!(
-            module == "cli"
-                || !["clap::", "anyhow::", "indicatif::"].iter().any(|name| text.contains(name)),
-            "{module} uses a crate of the command line"
-        );
+        let crates = ["clap::", "anyhow::", "indicatif::"];
+        let is_plain = !crates.iter().any(|name| text.contains(name));
+        assert!(module == "cli" || is_plain, "{module} uses a crate of the command line");
     }
+}
+
+/// The files that are on a circle of imports, or lead into one.
+fn in_circles<'n>(mut uses: BTreeMap<&'n str, BTreeSet<&'n str>>) -> Vec<&'n str> {
+    while let Some(&leaf) =
+        uses.keys().find(|&file| !uses[file].iter().any(|used| uses.contains_key(used)))
+    {
+        uses.remove(leaf);
+    }
+    uses.into_keys().collect()
+}
+
+#[test]
+fn the_files_of_a_folder_import_each_other_in_no_circle() {
+    let mut folders: Vec<PathBuf> = entries(&src());
+    let mut circles = Vec::new();
+    while let Some(folder) = folders.pop() {
+        let inside = entries(&folder);
+        let files: Vec<_> = inside
+            .iter()
+            .filter(|path| name(path) != "mod" && path.is_file())
+            .map(|path| (name(path), source(path)))
+            .collect();
+        let uses = files.iter().map(|(name, text)| (*name, names_after("super::", text)));
+        let found = in_circles(uses.collect());
+        circles.extend((!found.is_empty()).then(|| format!("{}: {found:?}", folder.display())));
+        folders.extend(inside);
+    }
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn a_circle_is_seen_however_it_is_spelt() {
+    let files = [
+        ("a", "use super::{x::{P, Q}, b};"),
+        ("b", "fn f() { super::c::g() }"),
+        ("c", "use super::a::T;"),
+        ("x", "use crate::a;"),
+    ];
+    let uses = files.map(|(name, text)| (name, names_after("super::", text)));
+    assert_eq!(in_circles(uses.into()), ["a", "b", "c"]);
 }
