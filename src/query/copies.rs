@@ -63,6 +63,8 @@ pub(crate) struct Key {
     players: u32,
     date: u32,
     result: u16,
+    /// The first letter of the result.
+    winner: u8,
     moves: u32,
     merit: Merit,
     is_long_enough: bool,
@@ -96,6 +98,7 @@ impl Key {
             players: known(about.players.join("\n").trim()),
             date: known(about.date),
             result: known(about.result) as u16,
+            winner: about.result.bytes().next().unwrap_or(0),
             moves: stones.moves.len() as u32,
             merit: about.merit,
             is_long_enough,
@@ -112,7 +115,7 @@ impl Key {
         let players_differ = differs(self.players, other.players);
         differs(self.date, other.date)
             && match shared {
-                ..SHORTEST_NEAR => players_differ || results_differ,
+                ..SHORTEST_NEAR => players_differ || differs(self.winner.into(), other.winner.into()),
                 SHORTEST_NEAR..SURELY_ONE_GAME => {
                     players_differ && results_differ && self.moves != other.moves
                 }

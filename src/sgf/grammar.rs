@@ -13,7 +13,7 @@
 //! for one [`element`] at a time, so depth costs nothing and it can go on after a fault.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_while, take_while1};
+use nom::bytes::complete::{take, take_while, take_while1};
 use nom::combinator::{iterator, opt, peek, recognize, value, verify};
 use nom::error::{Error, ErrorKind};
 use nom::multi::{many0_count, many1_count};
@@ -70,14 +70,23 @@ pub(super) fn element(input: &[u8]) -> Parsed<'_, Element<'_>> {
     let is_stray = |byte: u8| !(byte.is_ascii_alphabetic() || b"();[".contains(&byte));
     alt((
         terminated(prop_ident, value_ahead).map(Element::Property),
-        value(Element::NodeStart, tag(";")),
-        value(Element::TreeEnd, tag(")")),
-        value(Element::TreeStart, tag("(")),
+        value(Element::NodeStart, mark(b';')),
+        value(Element::TreeEnd, mark(b')')),
+        value(Element::TreeStart, mark(b'(')),
         prop_ident.map(Element::NameWithoutValue),
-        value(Element::ValueWithoutName, peek(tag("["))),
+        value(Element::ValueWithoutName, peek(mark(b'['))),
         take_while1(is_stray).map(Element::Stray),
     ))
     .parse(input)
+}
+
+/// As nom's `tag`, which is several times slower for one byte.
+#[inline(always)]
+fn mark(wanted: u8) -> impl Fn(&[u8]) -> Parsed<'_, ()> {
+    move |input| match input {
+        [first, rest @ ..] if *first == wanted => Ok((rest, ())),
+        _ => Err(nom::Err::Error(Error::new(input, ErrorKind::Char))),
+    }
 }
 
 /// White space may stand between any two elements, and between values.
@@ -102,7 +111,7 @@ fn prop_ident(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// Goes up to the `[` of a value.
 #[inline]
 pub(super) fn value_ahead(input: &[u8]) -> Parsed<'_, ()> {
-    terminated(space, peek(tag("["))).parse(input)
+    terminated(space, peek(mark(b'['))).parse(input)
 }
 
 /// Gives what stands between the brackets, still escaped.
@@ -113,10 +122,10 @@ pub(super) fn prop_value(input: &[u8], leads: LeadBytes) -> Parsed<'_, &[u8]> {
         let lead = verify(take(1_usize), move |byte: &[u8]| leads.contains(byte[0]));
         preceded(lead, take(1_usize))
     };
-    let escaped = preceded(tag("\\"), alt((character(), take(1_usize))));
+    let escaped = preceded(mark(b'\\'), alt((character(), take(1_usize))));
     let text = recognize((plain, many0_count((alt((escaped, character())), plain))));
     // Nearly every value is one run of plain text.
-    preceded(tag("["), alt((terminated(plain, tag("]")), terminated(text, tag("]"))))).parse(input)
+    preceded(mark(b'['), alt((terminated(plain, mark(b']')), terminated(text, mark(b']'))))).parse(input)
 }
 
 /// Up to the next byte that may end a value or escape one that would.
@@ -151,7 +160,7 @@ pub(super) fn property(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// The names in a node, of which the last may be cut short. Cyberoro leaves out the root's `;`.
 pub(super) fn node(input: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let started: Parsed<'_, _> = preceded(space, opt(tag(";"))).parse(input);
+    let started: Parsed<'_, _> = preceded(space, opt(mark(b';'))).parse(input);
     let mut names =
         iterator(started.map_or(input, |(rest, _)| rest), alt((property, property_start)));
     std::iter::from_fn(move || names.next())

@@ -88,4 +88,6 @@ fn a_rematch_that_begins_alike_is_no_copy() {
         grouped(&[game("DT[2017-11-14]RE[B+R]", 90), game("DT[2018-02-01]RE[W+R]", 30)]),
         json!([])
     );
+    let spellings = [game("DT[1969-12]RE[W+]", 36), game("DT[1969-11-30]RE[W+R]", 36)];
+    assert_eq!(grouped(&spellings), json!([1, 2]));
 }
