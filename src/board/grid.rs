@@ -104,6 +104,21 @@ impl Position {
         self.size.border(chain, |point| self[point].is_none())
     }
 
+    /// Puts a stone down, and returns the enemy stones that it takes off.
+    pub fn play(&mut self, color: Color, point: Point) -> Vec<Point> {
+        self[point] = Some(color);
+        let mut captured = Vec::new();
+        for next in self.size.neighbors(point) {
+            let enemy = (self[next] == Some(color.opponent())).then(|| self.chain(next));
+            for stone in enemy.filter(|chain| self.liberties(chain).is_empty()).unwrap_or_default()
+            {
+                self[stone] = None;
+                captured.push(stone);
+            }
+        }
+        captured
+    }
+
     /// Reads rows of `X`, `O` and `.`; small `x` and `o` are stones too, and are listed.
     #[cfg(test)]
     pub fn from_diagram(diagram: &str) -> (Position, Vec<Point>) {

@@ -121,11 +121,6 @@ impl Size {
         steps.into_iter().filter_map(move |(dx, dy)| self.step(point, dx, dy))
     }
 
-    pub(crate) fn diagonals(self, point: Point) -> impl Iterator<Item = Point> + Clone {
-        let steps = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
-        steps.into_iter().filter_map(move |(dx, dy)| self.step(point, dx, dy))
-    }
-
     /// The name of a point as GTP writes it, such as `K11`.
     pub fn vertex(self, point: Point) -> String {
         format!("{}{}", column_name(point.x()), i32::from(self.height) - i32::from(point.y()))

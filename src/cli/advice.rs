@@ -16,7 +16,7 @@ pub fn on_error(error: &Error, point_option: &str) -> String {
             format!("{point_option} names `{name}`, which is not a point of this board")
         }
         Error::NoStone(name) => {
-            format!("--dead names {name}, where there is no stone at the end of the game")
+            format!("{point_option} names {name}, where there is no stone at the end of the game")
         }
         Error::PictureTooLarge => {
             format!("{error}; use --out-dir, fewer figures or a smaller --scale")

@@ -1,5 +1,6 @@
 //! What `score` and `diff` share: the options of a count, and the words for its outcome.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -22,6 +23,15 @@ pub struct Counting {
     /// The dead chains, by a point of each, or `none` [default: TB and TW, or else found]
     #[arg(long, value_name = "POINTS", value_delimiter = ',')]
     dead: Option<Vec<String>>,
+    /// Groups that live, by a point of each; the other dead stones are still found
+    #[arg(long, value_name = "POINTS", value_delimiter = ',', conflicts_with = "dead")]
+    alive: Vec<String>,
+    /// Count the position after this move, and not the last
+    #[arg(long = "move", value_name = "N")]
+    move_number: Option<u32>,
+    /// Read life and death so many times as far [default: 1]
+    #[arg(long, value_name = "TIMES", hide_short_help = true)]
+    effort: Option<NonZeroU32>,
     /// Find the dead stones even where TB and TW mark them
     #[arg(long, hide_short_help = true)]
     ignore_marks: bool,
@@ -68,12 +78,24 @@ impl CountingPlan {
 }
 
 impl Counting {
+    /// The option that names points.
+    pub fn point_option(&self) -> &'static str {
+        if self.alive.is_empty() { "--dead" } else { "--alive" }
+    }
+
+    pub fn counts_an_earlier_position(&self) -> bool {
+        self.move_number.is_some()
+    }
+
     pub fn plan(&self, preferences: Preferences) -> Result<CountingPlan> {
         let points = |names: &Vec<String>| {
             names.iter().map(|n| n.trim().to_owned()).filter(|n| n != "none").collect()
         };
         let options = scoring::Options {
             dead: self.dead.as_ref().map(points),
+            alive: points(&self.alive),
+            move_number: self.move_number,
+            effort: self.effort,
             ignore_marks: self.ignore_marks,
             finish: match self.finish {
                 Finish::Auto => scoring::Finish::Auto,
@@ -123,6 +145,9 @@ pub fn confidence_text(
         let what = match doubt.kind {
             DoubtKind::Group => "the group",
             DoubtKind::BentFour => "bent four",
+            DoubtKind::Unsettled => "the unsettled group",
+            DoubtKind::Gap => "the gap",
+            DoubtKind::Cycle => "the long cycle",
             DoubtKind::Ko => "the ko",
             DoubtKind::Endgame | DoubtKind::Borders => "the endgame",
         };

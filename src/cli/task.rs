@@ -86,14 +86,17 @@ pub trait Task: Sync {
     /// What `--format` writes for a game.
     type Row: Serialize + Default;
 
-    /// The option that names points, for an error about one.
-    const POINT_OPTION: &str = "--dead";
     /// Whether its own report tells of damage. If not, standard error does.
     const REPORTS_DAMAGE: bool = false;
 
     fn tools(&self) -> Self::Tools;
 
     fn format(&self) -> Format;
+
+    /// The option that names points, for an error about one.
+    fn point_option(&self) -> &'static str {
+        "--dead"
+    }
 
     fn destination(&self) -> Destination {
         Destination::default()
@@ -126,7 +129,7 @@ pub trait Task: Sync {
 
     /// For what could not be read, and for the errors of [`Task::game`].
     fn failure(&self, place: Place<'_>, error: &Error, page: &mut Page<Self::Totals>) {
-        self.refuse(place, &advice::on_error(error, Self::POINT_OPTION), error.into(), page);
+        self.refuse(place, &advice::on_error(error, self.point_option()), error.into(), page);
     }
 
     /// Adds a page's totals to the run's. Pages come in input order.

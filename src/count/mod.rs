@@ -2,13 +2,12 @@
 //!
 //! [`Survey`] gives each point a verdict that no rule set disputes; [`Count`] prices the verdicts.
 
-mod eyes;
 mod lifting;
 mod survey;
 mod total;
 
-pub(crate) use eyes::is_cut_diagonally;
-pub(crate) use survey::{Survey, Verdict};
+pub(crate) use crate::life::Verdict;
+pub(crate) use survey::Survey;
 pub use total::Item;
 pub(crate) use total::{Count, Ending};
 

@@ -46,3 +46,21 @@ fn a_big_eye_holding_a_killing_shape_is_one_eye() {
 fn a_point_that_must_be_filled_is_no_territory() {
     assert_eq!(surveyed("..X.X.O.. ..XXOOO.. ..XXO...."), "bbXfX.Oww bbXXOOOww bbXXOwwww");
 }
+
+#[test]
+fn a_group_with_one_eye_that_is_said_to_live_is_in_seki() {
+    assert_eq!(surveyed(".XO... XXO... OOO..."), "sxOwww xxOwww OOOwww");
+}
+
+#[test]
+fn a_stone_thrown_in_at_a_false_eye_costs_the_point_beside_it_too() {
+    assert_eq!(surveyed(".X..oXO.. XXXXXOO.. OOOOOO...").split(' ').next(), Some("bXbffXOww"));
+}
+
+#[test]
+fn false_eyes_in_a_chain_are_all_filled() {
+    assert_eq!(
+        surveyed(".....X.XX.XO.. XXXXXXXOXXOO.. OOOOOOOOOOO...").split(' ').next(),
+        Some("bbbbbXfXXfXOww")
+    );
+}

@@ -12,6 +12,8 @@ pub(crate) struct Ending {
     /// On an unfinished board, the open points that each player would probably get.
     pub claims: Vec<(Point, Color)>,
     pub tally: Tally,
+    /// Of each player's prisoners, the dead stones that he took with finishing moves.
+    pub taken_late: ByColor<i32>,
     pub handicap: u32,
 }
 
@@ -19,7 +21,8 @@ impl Ending {
     /// The ending after some more moves, which must be legal. `None` is a pass.
     pub fn continued(&self, moves: &[(Color, Option<Point>)], dead: Vec<Point>) -> Ending {
         let mut ending = Ending { dead, ..self.clone() };
-        let Ending { position, tally, .. } = &mut ending;
+        let Ending { position, tally, taken_late, .. } = &mut ending;
+        let mut were_dead = self.dead.clone();
         for &(color, point) in moves {
             tally.last_mover = Some(color);
             let Some(point) = point else {
@@ -28,18 +31,10 @@ impl Ending {
                 continue;
             };
             tally.played[color] += 1;
-            position[point] = Some(color);
-            for next in position.size().neighbors(point) {
-                let chain = if position[next] == Some(color.opponent()) {
-                    position.chain(next)
-                } else {
-                    continue;
-                };
-                if position.liberties(&chain).is_empty() {
-                    tally.prisoners[color] += chain.len() as i32;
-                    chain.into_iter().for_each(|stone| position[stone] = None);
-                }
-            }
+            let captured = position.play(color, point);
+            tally.prisoners[color] += captured.len() as i32;
+            taken_late[color] +=
+                were_dead.extract_if(.., |stone| captured.contains(stone)).count() as i32;
         }
         ending
     }
@@ -151,7 +146,9 @@ impl Count {
                 lifted.len() as i32
             }),
             Counting::Territory => {
-                add(Item::Captured, &mut |color| ending.tally.prisoners[color]);
+                add(Item::Captured, &mut |color| {
+                    ending.tally.prisoners[color] - ending.taken_late[color]
+                });
                 add(Item::Dead, &mut |color| {
                     // Stones left inside a seki are no more points than its eyes are.
                     let counts = |&point: &Point| {
@@ -160,6 +157,7 @@ impl Count {
                     let dead = survey.dead.points_where(|&dead| dead).filter(counts);
                     dead.filter(|&point| ending.position[point] == Some(color.opponent())).count()
                         as i32
+                        + ending.taken_late[color]
                 });
                 if rules.pass_stones {
                     add(Item::PassStones, &mut |color| pass_stones(&ending.tally)[color]);

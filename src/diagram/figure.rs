@@ -1,6 +1,7 @@
 use crate::board::{Color, Grid, Point, Position};
 use crate::count::{Count, Verdict};
-use crate::scoring::inspection::{Inspection, Life};
+use crate::life::Life;
+use crate::scoring::inspection::Inspection;
 use crate::sgf::value::Rectangle;
 
 /// What is drawn on a point, over its stone if it has one.
@@ -158,13 +159,17 @@ impl Figure {
 
     pub fn overlay_life(&mut self, found: &Inspection) {
         for group in &found.groups {
-            let mark = match group.life {
+            let mark = match group.case.life {
                 Life::Dead => Mark::Dead,
                 Life::Seki => Mark::Seki,
                 Life::Unsettled => Mark::Label("?".to_owned()),
                 Life::Alive | Life::UnconditionallyAlive => continue,
             };
             group.stones.iter().for_each(|&stone| self.marks[stone] = Some(mark.clone()));
+        }
+        for eye in found.eyes.iter().filter(|eye| eye.is_false) {
+            let empty = eye.points.iter().filter(|&&point| self.stones[point].is_none());
+            empty.for_each(|&point| self.marks[point] = Some(Mark::Label("f".to_owned())));
         }
     }
 

@@ -93,6 +93,10 @@ pub(super) fn around_stones(figure: &Figure) -> Rectangle {
     let used = size
         .points()
         .filter(|&point| figure.stones[point].is_some() || figure.marks[point].is_some());
+    around_points(size, used)
+}
+
+pub(crate) fn around_points(size: Size, used: impl Iterator<Item = Point> + Clone) -> Rectangle {
     let Some(Rectangle { top_left, bottom_right }) = Rectangle::around(used) else {
         return whole(size);
     };

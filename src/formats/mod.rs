@@ -22,6 +22,7 @@ pub(crate) mod reshape;
 mod script;
 #[cfg(feature = "cli")]
 pub(crate) mod sgf_text;
+mod typed;
 mod ugf;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -46,6 +47,8 @@ pub(crate) enum InputFormat {
     Ugf,
     /// Ours, or that of OGS.
     Json,
+    /// A position as text.
+    Diagram,
 }
 
 /// How a game in another format was read.
@@ -116,6 +119,7 @@ impl InputFormat {
             () if named(&["ngf"]) => InputFormat::Ngf,
             () if named(&["ugf", "ugi"]) => InputFormat::Ugf,
             () if named(&["json", "jsonl", "ndjson"]) => InputFormat::Json,
+            () if !crate::sgf::looks_like_sgf(head) && typed::starts(head) => InputFormat::Diagram,
             () => InputFormat::Sgf,
         }
     }
@@ -127,6 +131,7 @@ impl InputFormat {
             InputFormat::Ngf => "ngf",
             InputFormat::Ugf => "ugf",
             InputFormat::Json => "json",
+            InputFormat::Diagram => "diagram",
         }
     }
 
@@ -158,6 +163,7 @@ impl InputFormat {
                 ..Cutter::WHOLE_FILE
             },
             InputFormat::Ngf => Cutter::WHOLE_FILE,
+            InputFormat::Diagram => Cutter { first_game: typed::first_game, ..Cutter::WHOLE_FILE },
         }
     }
 
@@ -173,6 +179,7 @@ impl InputFormat {
             InputFormat::Gib => (gib::read, given, gib::charset(bytes)),
             InputFormat::Ngf => (ngf::read, given, None),
             InputFormat::Ugf => (ugf::read, given, Some(ugf::charset(bytes))),
+            InputFormat::Diagram => (typed::read, given, None),
             InputFormat::Json => (json::read, None, Some(UTF_8)),
         };
         let (text, encoding, evidence) = text::decode(bytes, given, hint);

@@ -6,7 +6,7 @@ use crate::record::{Basis, Dialect, Komi, Outcome, Preferences, Record};
 use crate::rules::Points;
 use crate::sgf::spec::{self, ValueType};
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{GameTree, Id, NodeIndex, Property, Rewritten, Tree, escape, write};
+use crate::sgf::{GameTree, Id, Property, Rewritten, Tree, escape, write};
 
 #[derive(Clone, Default)]
 pub(crate) struct Edits {
@@ -14,18 +14,6 @@ pub(crate) struct Edits {
     pub set: Vec<(String, String)>,
     pub symmetry: Symmetry,
     pub swap_colors: bool,
-}
-
-/// The nodes among `nodes` that come before move `last + 1` of their line.
-pub(crate) fn up_to_move(record: &Record<'_>, nodes: Vec<NodeIndex>, last: u32) -> Vec<NodeIndex> {
-    let mut path: Vec<(NodeIndex, u32)> = Vec::new();
-    let is_early = |&node: &NodeIndex| {
-        while path.pop_if(|above| Some(above.0) != record.tree.parent(node)).is_some() {}
-        let moves = path.last().map_or(0, |above| above.1) + record.moves_in(node).count() as u32;
-        path.push((node, moves));
-        moves <= last || node == Tree::ROOT
-    };
-    nodes.into_iter().filter(is_early).collect()
 }
 
 /// Writes down the handicap stones that only the rest of the record implies.

@@ -12,32 +12,36 @@ pub(super) struct Proof<const N: usize> {
 }
 
 pub(super) fn prove<const N: usize>(goban: &Goban<N>, color: Color) -> Proof<N> {
-    let mut stones = goban.stones[color];
-    let liberties = goban.near(&stones);
-    let spaces = (goban.empty | goban.stones[color.opponent()]).components(goban.stride);
-    let mut eyes: Vec<_> =
-        spaces.filter(|space| ((*space & goban.empty) - liberties).is_empty()).collect();
-    let is_vital = |eye: &Bits<N>, liberties: Bits<N>| {
-        eye.meets(&liberties) && ((*eye & goban.empty) - liberties).is_empty()
-    };
+    prove_among(goban.stones[color], goban.board() - goban.stones[color], goban.empty, goban.stride)
+}
+
+/// `spaces` are the other points that `stones` wall in.
+pub(super) fn prove_among<const N: usize>(
+    mut stones: Bits<N>,
+    spaces: Bits<N>,
+    empty: Bits<N>,
+    stride: usize,
+) -> Proof<N> {
+    let mut eyes = spaces - ((spaces & empty) - stones.grown(stride)).flooded(&spaces, stride);
     loop {
         let mut mortal = Bits::EMPTY;
-        for chain in goban.chains_in(stones) {
-            if eyes.iter().filter(|eye| is_vital(eye, chain.liberties)).nth(1).is_none() {
-                mortal |= chain.stones;
+        for chain in stones.components(stride) {
+            let beside = chain.grown(stride);
+            // An eye serves a chain if each of its empty points is a liberty.
+            let vital = eyes - ((eyes & empty) - beside).flooded(&eyes, stride);
+            let mut touched = vital.components(stride).filter(|eye| eye.meets(&beside));
+            if touched.nth(1).is_none() {
+                mortal |= chain;
             }
         }
         if mortal.is_empty() {
-            return Proof {
-                stones,
-                eyes: eyes
-                    .into_iter()
-                    .filter(|eye| goban.near(&stones).meets(eye))
-                    .fold(Bits::EMPTY, |all, eye| all | eye),
-            };
+            return Proof { stones, eyes: (eyes & stones.grown(stride)).flooded(&eyes, stride) };
         }
         stones -= mortal;
-        eyes.retain(|eye| !goban.near(&mortal).meets(eye));
+        eyes -= (eyes & mortal.grown(stride)).flooded(&eyes, stride);
+        if !eyes.has_several() {
+            return Proof { stones: Bits::EMPTY, eyes: Bits::EMPTY };
+        }
     }
 }
 

@@ -8,7 +8,11 @@ use super::status::Status;
 use crate::board::{Color, Point, Symmetry};
 
 /// Marks the defenders of each bent four dead and its attackers alive. Returns the defenders.
-pub(super) fn settle<const N: usize>(goban: &Goban<N>, status: &mut Status<N>) -> Bits<N> {
+pub(super) fn settle<const N: usize>(
+    goban: &Goban<N>,
+    status: &mut Status<N>,
+    alive: Bits<N>,
+) -> Bits<N> {
     let mut doomed = Bits::EMPTY;
     if goban.size.width().min(goban.size.height()) < 4 {
         return doomed;
@@ -23,12 +27,11 @@ pub(super) fn settle<const N: usize>(goban: &Goban<N>, status: &mut Status<N>) -
                     ))
                 };
             let shape: Bits<N> = [(0, 0), (1, 0), (2, 0), (0, 1)].into_iter().map(place).collect();
-            if let Some((defenders, attackers)) = find(goban, shape, status.dead) {
+            if let Some((defenders, attackers)) =
+                find(goban, shape, status.dead).filter(|found| !found.0.meets(&alive))
+            {
                 doomed |= defenders;
-                status.dead = (status.dead | defenders) - attackers;
-                status
-                    .fights
-                    .retain(|fight| !fight.answers.iter().any(|dead| dead.meets(&defenders)));
+                status.overrule(defenders | attackers, defenders);
             }
         }
     }

@@ -80,6 +80,39 @@ impl<const N: usize> Bits<N> {
         }))
     }
 
+    /// These points moved on by `steps`, from 1 to 63, and moved back by as many.
+    #[inline]
+    pub fn shifted(&self, steps: usize) -> [Self; 2] {
+        let word = |index: usize| self.0.get(index).copied().unwrap_or(0);
+        let on = |at: usize| word(at) << steps | word(at.wrapping_sub(1)) >> (64 - steps);
+        let back = |at: usize| word(at) >> steps | word(at + 1) << (64 - steps);
+        [Bits(std::array::from_fn(on)), Bits(std::array::from_fn(back))]
+    }
+
+    /// The points to each side of these.
+    #[inline]
+    pub fn sides(&self, stride: usize) -> [Self; 4] {
+        let ([east, west], [south, north]) = (self.shifted(1), self.shifted(stride));
+        [east, west, south, north]
+    }
+
+    /// The points that touch one of these, be they among them or not.
+    #[inline]
+    pub fn beside(&self, stride: usize) -> Self {
+        self.sides(stride).into_iter().fold(Self::EMPTY, |all, side| all | side)
+    }
+
+    /// The points on each diagonal from these.
+    #[inline]
+    pub fn diagonals(&self, stride: usize) -> [Self; 4] {
+        let ([a, b], [c, d]) = (self.shifted(stride - 1), self.shifted(stride + 1));
+        [a, b, c, d]
+    }
+
+    pub fn has_several(&self) -> bool {
+        self.iter().nth(1).is_some()
+    }
+
     /// These points and all that they reach through `within`.
     pub fn flooded(mut self, within: &Self, stride: usize) -> Self {
         loop {

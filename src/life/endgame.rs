@@ -201,82 +201,101 @@ fn describe<const N: usize>(
 ) -> Facts {
     let (goban, site) = (&field.goban, &solved.site);
     let sides = [moment.to_play, moment.to_play.opponent()];
+    let named = [(sides[0], "mover"), (sides[1], "other")];
     let sign = moment.to_play.sign();
-    let mut facts = Facts::starting_at(0);
-    for lines in &solved.lines {
-        for first in sides {
+    let mut facts = Facts::of_kind("site");
+    let levels = ["ataris", "one-quiet-move", "two-quiet-moves", "with-ko", "three-quiet-moves"];
+    let turns =
+        [["as-mover-first", "short-of-mover-first"], ["as-other-first", "short-of-other-first"]];
+    for (level, lines) in levels.into_iter().zip(&solved.lines) {
+        facts.about(level);
+        for (first, [same, short]) in sides.into_iter().zip(turns) {
             let shortfall = lines[first].lead - lead - plan.gain;
-            facts.flag(shortfall == 0);
-            facts.amount(sign * shortfall, 2);
+            facts.flag(same, shortfall == 0);
+            facts.amount(short, sign * shortfall, 2);
         }
-        facts.flag(sides.iter().any(|&first| lines[first].collapses));
+        facts.flag("collapses", sides.iter().any(|&first| lines[first].collapses));
     }
-    facts.flag(plan.gain == 0);
-    facts.amount(sign * plan.gain, 2);
-    facts.amount(plan.gain.abs(), 2);
-    facts.flag(solved.first.is_some_and(|first| solved.lines[2][first].lead - lead == plan.gain));
+    facts.about("");
+    facts.flag("no-gain", plan.gain == 0);
+    facts.amount("gain", sign * plan.gain, 2);
+    facts.amount("size-of-gain", plan.gain.abs(), 2);
     facts.flag(
+        "as-taken-in-turn",
+        solved.first.is_some_and(|first| solved.lines[2][first].lead - lead == plan.gain),
+    );
+    facts.flag(
+        "as-taken-out-of-turn",
         solved
             .first
             .is_some_and(|first| solved.lines[2][first.opponent()].lead - lead == plan.gain),
     );
-    for first in sides {
+    for (first, subject) in named {
+        facts.about(subject);
         let samples = &solved.samples[first];
         let shortfalls = samples.iter().map(|line| sign * (line.lead - lead - plan.gain).signum());
         facts.share(
+            "samples-agreeing",
             shortfalls.clone().filter(|&shortfall| shortfall == 0).count() as f32
                 / samples.len() as f32,
         );
-        facts.share(shortfalls.sum::<i32>() as f32 / samples.len() as f32);
-        facts.flag(solved.lines[2][first].forced[1]);
+        facts.share("samples-better", shortfalls.sum::<i32>() as f32 / samples.len() as f32);
+        facts.flag("keeps-sente", solved.lines[2][first].forced[1]);
         let threats = goban
             .chains_in(field.living(first.opponent()))
             .filter(|chain| chain.freedom == 2 && chain.size > 1);
-        facts.amount(threats.count(), 4);
+        facts.amount("ko-threats", threats.count(), 4);
     }
+    facts.about("");
     let regions = field.regions();
     let territory = regions.territory;
     let worst = ByColor::from_fn(|color| (site.defences[color] & territory[color]).len() as i32);
-    facts.flag(plan.gain == -worst.lead());
-    facts.amount(sign * (plan.gain + worst.lead()), 1);
-    facts.flag(site.weak.is_empty());
-    facts.flag(hot % 2 == 1);
-    facts.amount(hot, 2);
-    facts.amount(solved.heat(), 2);
-    for color in sides {
-        facts.flag(solved.weak_now[color].is_some());
-        facts.amount(solved.weak_now[color].unwrap_or(0), 1);
-        facts.flag(solved.has_ko(field, color));
-        facts.amount(site.defences[color].len(), 1);
-        facts.amount((site.weak & field.living(color)).len(), 4);
+    facts.flag("as-worst-cases", plan.gain == -worst.lead());
+    facts.amount("over-worst-cases", sign * (plan.gain + worst.lead()), 1);
+    facts.flag("no-weak-stones", site.weak.is_empty());
+    facts.flag("odd-hot-sites", hot % 2 == 1);
+    facts.amount("hot-sites", hot, 2);
+    facts.amount("heat", solved.heat(), 2);
+    for (color, subject) in named {
+        facts.about(subject);
+        facts.flag("weak-already", solved.weak_now[color].is_some());
+        facts.amount("depth-of-weakness", solved.weak_now[color].unwrap_or(0), 1);
+        facts.flag("has-ko", solved.has_ko(field, color));
+        facts.amount("defences", site.defences[color].len(), 1);
+        facts.amount("weak-stones", (site.weak & field.living(color)).len(), 4);
         facts.amount(
+            "dead-helpers",
             (goban.near(&(site.zone | site.weak)) & field.dead & goban.stones[color]).len(),
             2,
         );
     }
+    facts.about("");
     let around = goban.near(&(site.extent() | site.zone));
     let age = moment.recent.iter().position(|&at| around.has(at));
-    facts.flag(age == Some(0));
-    facts.amount(age.unwrap_or(99), 3);
-    facts.flag(age.is_some_and(|age| age % 2 == 1));
-    facts.flag(moment.recent.first().is_some_and(|&at| site.weak.has(at)));
-    facts.flag(moment.ko.is_some_and(|(at, _)| around.has(at)));
-    facts.flag(solved.exhausted);
-    facts.amount(site.neutral.len(), 3);
-    facts.amount(site.zone.len(), 4);
-    facts.amount(site.smallest, 2);
-    facts.amount(site.helpers, 1);
-    facts.amount(site.level, 1);
+    facts.flag("last-move-here", age == Some(0));
+    facts.amount("moves-since", age.unwrap_or(99), 3);
+    facts.flag("mover-played-last-here", age.is_some_and(|age| age % 2 == 1));
+    facts.flag("last-stone-weak", moment.recent.first().is_some_and(|&at| site.weak.has(at)));
+    facts.flag("ko-banned-here", moment.ko.is_some_and(|(at, _)| around.has(at)));
+    facts.flag("cut-short", solved.exhausted);
+    facts.amount("neutral-points", site.neutral.len(), 3);
+    facts.amount("zone", site.zone.len(), 4);
+    facts.amount("smallest-chain", site.smallest, 2);
+    facts.amount("helpers", site.helpers, 1);
+    facts.amount("depth", site.level, 1);
     facts.amount(
+        "on-edge",
         site.extent().iter().filter(|&at| goban.count(goban.around(at), Cell::Edge) > 0).count(),
         2,
     );
-    facts.amount((site.neutral & regions.loose).len(), 1);
-    facts.amount(regions.neutral.len(), 10);
-    facts.amount(regions.loose.len(), 3);
-    facts.flag(moment.made_territory(goban, &regions));
-    for color in sides {
+    facts.amount("loose-points", (site.neutral & regions.loose).len(), 1);
+    facts.amount("neutral-on-board", regions.neutral.len(), 10);
+    facts.amount("loose-on-board", regions.loose.len(), 3);
+    facts.flag("last-move-made-territory", moment.made_territory(goban, &regions));
+    for (color, subject) in named {
+        facts.about(subject);
         facts.amount(
+            "moves-inside",
             plan.moves
                 .iter()
                 .filter(|&&(player, at)| player == color && territory[color].has(at))

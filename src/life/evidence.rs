@@ -8,9 +8,6 @@ use super::reader::{Allowance, Reader};
 use super::regions::Regions;
 use crate::board::Color;
 
-/// The inputs of the net that describe one group, alive or dead.
-const GROUP_INPUTS: usize = 56;
-
 /// Chains that live or die together.
 #[derive(Clone, Copy)]
 pub(super) struct Group<const N: usize> {
@@ -62,16 +59,15 @@ impl<'f, const N: usize> Evidence<'f, N> {
                 let dies = lives | 1 << index;
                 let mut facts = self.constant[index].clone();
                 compare(goban, group, &self.regions[lives], &self.regions[dies], &mut facts);
-                debug_assert!(facts.values.len() <= GROUP_INPUTS);
-                question[lives].push(facts.clone());
-                question[dies].push(Facts { first_input: GROUP_INPUTS, ..facts });
+                question[dies].push(facts.as_kind("dead"));
+                question[lives].push(facts);
             }
         }
         question
     }
 
     fn overall(&self, outcome: usize, playouts: &Playouts<N>) -> Facts {
-        let mut facts = Facts::starting_at(2 * GROUP_INPUTS);
+        let mut facts = Facts::of_kind("outcome");
         let agrees = |(index, group): (usize, &Group<N>)| {
             if outcome >> index & 1 == 0 { group.lived } else { !group.lived }
         };
@@ -82,16 +78,16 @@ impl<'f, const N: usize> Evidence<'f, N> {
             .map(agrees)
             .fold(playouts.all(), |all, runs| all & runs)
             .count_ones();
-        facts.share(seen as f32 / playouts.played as f32);
-        facts.amount(seen, 2);
+        facts.share("playouts-agreeing", seen as f32 / playouts.played as f32);
+        facts.amount("playouts-agreeing-at-all", seen, 2);
         let excess = |measure: &dyn Fn(&Regions<N>) -> usize| {
             measure(&self.regions[outcome]) - self.regions.iter().map(measure).min().unwrap_or(0)
         };
         let (neutral, loose) =
             (excess(&|regions| regions.neutral.len()), excess(&|regions| regions.loose.len()));
-        facts.amount(neutral, 4);
-        facts.amount(loose, 2);
-        facts.amount(loose, 15);
+        facts.amount("more-neutral-points", neutral, 4);
+        facts.amount("more-loose-points", loose, 2);
+        facts.amount("many-more-loose-points", loose, 15);
         facts
     }
 }
@@ -103,43 +99,52 @@ fn describe<const N: usize>(
     passed: bool,
 ) -> Facts {
     let Group { stones, color, lived, survival } = *group;
-    let mut facts = Facts::starting_at(0);
+    let mut facts = Facts::of_kind("alive");
     let share = |runs: u128| runs.count_ones() as f32 / playouts.played as f32;
-    facts.flag(passed);
-    facts.share(2.0 * survival - 1.0);
-    facts.amount(lived.count_ones(), 4);
-    facts.amount((playouts.all() & !lived).count_ones(), 4);
-    facts.share(2.0 * share(lived & playouts.started_by(color)));
-    facts.share(share(playouts.shared_liberties_in(&stones)));
-    facts.share(playouts.kept(&stones));
+    facts.flag("players-passed", passed);
+    facts.share("survival", 2.0 * survival - 1.0);
+    facts.amount("playouts-lived", lived.count_ones(), 4);
+    facts.amount("playouts-died", (playouts.all() & !lived).count_ones(), 4);
+    facts.share("lived-moving-first", 2.0 * share(lived & playouts.started_by(color)));
+    facts.share("shared-liberties-in-playouts", share(playouts.shared_liberties_in(&stones)));
+    facts.share("stones-kept", playouts.kept(&stones));
     let liberties = goban.near(&stones) & goban.empty;
-    facts.share(playouts.hold(&liberties, color));
-    facts.amount(stones.len(), 2);
-    facts.amount(stones.len(), 12);
-    facts.amount(goban.chains_in(stones).count() - 1, 2);
-    facts.amount(liberties.len(), 4);
-    facts.amount(liberties.iter().filter(|&at| goban.is_eye(at, color)).count(), 1);
+    facts.share("hold-on-liberties", playouts.hold(&liberties, color));
+    facts.amount("stones", stones.len(), 2);
+    facts.amount("many-stones", stones.len(), 12);
+    facts.amount("further-chains", goban.chains_in(stones).count() - 1, 2);
+    facts.amount("liberties", liberties.len(), 4);
+    facts.amount("eyes", liberties.iter().filter(|&at| goban.is_eye(at, color)).count(), 1);
     facts.amount(
+        "liberties-enemy-cannot-fill",
         liberties.iter().filter(|&at| goban.is_self_atari(at, color.opponent())).count(),
         1,
     );
-    facts.amount(liberties.iter().filter(|&at| goban.is_self_atari(at, color)).count(), 1);
     facts.amount(
+        "liberties-owner-cannot-fill",
+        liberties.iter().filter(|&at| goban.is_self_atari(at, color)).count(),
+        1,
+    );
+    facts.amount(
+        "stones-on-edge",
         stones.iter().filter(|&at| goban.count(goban.around(at), Cell::Edge) > 0).count(),
         2,
     );
     let rivals = goban.chains_near(&stones, color.opponent());
-    facts.share(rivals.map(|rival| share(playouts.lived_in(&rival.stones))).fold(1.0, f32::min));
+    facts.share(
+        "weakest-rival-survival",
+        rivals.map(|rival| share(playouts.lived_in(&rival.stones))).fold(1.0, f32::min),
+    );
     let main =
         goban.chains_in(stones).max_by_key(|chain| chain.size).map_or(stones, |chain| chain.stones);
     let freedom = (goban.near(&main) & goban.empty).len();
-    facts.flag(freedom == 1);
-    facts.amount(freedom, 3);
+    facts.flag("in-atari", freedom == 1);
+    facts.amount("main-chain-liberties", freedom, 3);
     let mut reader = Reader::new(goban, color.opponent(), main, Bits::EMPTY, 300);
     let can_die = reader.attack(main, Allowance::quiet(2)).is_some();
-    facts.flag(can_die);
+    facts.flag("can-be-captured", can_die);
     reader.budget = 600;
-    facts.flag(can_die && !reader.can_escape(main, Allowance::quiet(2)));
+    facts.flag("cannot-escape", can_die && !reader.can_escape(main, Allowance::quiet(2)));
     facts
 }
 
@@ -158,26 +163,40 @@ fn compare<const N: usize>(
     let linked = lives.body(goban, body | (goban.near(&links) & lives.living[color]), color);
     let reach = linked
         .flooded(&(lives.living[color] | lives.territory[color] | lives.neutral), goban.stride);
-    for part in [body, linked, reach] {
-        facts.share(lives.half_eyes(goban, part, color) as f32 / 6.0);
-        facts.amount((part & lives.territory[color]).len(), 5);
+    for (subject, part) in [("body", body), ("linked", linked), ("reach", reach)] {
+        facts.about(subject);
+        facts.share("eye-space", lives.half_eyes(goban, part, color) as f32 / 6.0);
+        facts.amount("territory", (part & lives.territory[color]).len(), 5);
     }
-    facts.amount(((body & lives.living[color]) - stones).len(), 5);
-    facts.amount((touched & lives.territory[color]).len(), 2);
-    facts.amount((touched & lives.neutral).len(), 2);
-    facts.amount((touched & lives.loose).len(), 2);
-    facts.amount((lives.neutral - dies.neutral).len(), 5);
-    facts.amount((lives.loose - dies.loose).len(), 2);
-    facts.amount((lives.loose - dies.loose).len(), 12);
-    facts.amount((dies.loose - lives.loose - stones).len(), 3);
-    facts.amount(((touched & goban.stones[enemy]) - lives.living[enemy]).len(), 2);
-    facts.flag(stones.meets(&dies.neutral));
-    facts.flag(stones.meets(&dies.territory[color]));
-    facts.amount(stones.flooded(&dies.territory[enemy], goban.stride).len() - stones.len(), 6);
+    facts.about("");
+    facts.amount("friends-joined", ((body & lives.living[color]) - stones).len(), 5);
+    facts.amount("territory-touched", (touched & lives.territory[color]).len(), 2);
+    facts.amount("neutral-touched", (touched & lives.neutral).len(), 2);
+    facts.amount("loose-touched", (touched & lives.loose).len(), 2);
+    facts.amount("neutral-points-made", (lives.neutral - dies.neutral).len(), 5);
+    facts.amount("loose-points-made", (lives.loose - dies.loose).len(), 2);
+    facts.amount("many-loose-points-made", (lives.loose - dies.loose).len(), 12);
+    facts.amount("loose-points-if-dead", (dies.loose - lives.loose - stones).len(), 3);
+    facts.amount(
+        "dead-enemies-touched",
+        ((touched & goban.stones[enemy]) - lives.living[enemy]).len(),
+        2,
+    );
+    facts.flag("dead-in-neutral", stones.meets(&dies.neutral));
+    facts.flag("dead-in-own-territory", stones.meets(&dies.territory[color]));
+    facts.amount(
+        "territory-given-if-dead",
+        stones.flooded(&dies.territory[enemy], goban.stride).len() - stones.len(),
+        6,
+    );
 
     let shared = goban.near(&(touched & lives.neutral));
     let rivals = || goban.chains_in((touched | shared) & lives.living[enemy]);
-    facts.amount(rivals().map(|rival| rival.freedom).min().unwrap_or(9), 3);
+    facts.amount(
+        "fewest-rival-liberties",
+        rivals().map(|rival| rival.freedom).min().unwrap_or(9),
+        3,
+    );
     let (mut unseen, mut poorest) = ((touched | shared) & lives.living[enemy], (6, Bits::EMPTY));
     while let Some(stone) = unseen.first() {
         let seed = goban.chain(stone).stones;
@@ -193,11 +212,15 @@ fn compare<const N: usize>(
     let (eyes, rival) = poorest;
     let (ours, theirs) =
         (touched & goban.empty, goban.near(&(rival & lives.living[enemy])) & goban.empty);
-    facts.share(eyes as f32 / 6.0);
-    facts.amount((rival & lives.living[enemy]).len(), 4);
-    facts.amount((ours & theirs).len(), 2);
-    facts.amount((theirs - ours).len(), 2);
-    facts.amount(if rival.is_empty() { 0 } else { ours.len() as i32 - theirs.len() as i32 }, 2);
+    facts.share("rival-eye-space", eyes as f32 / 6.0);
+    facts.amount("rival-stones", (rival & lives.living[enemy]).len(), 4);
+    facts.amount("shared-liberties", (ours & theirs).len(), 2);
+    facts.amount("rival-outside-liberties", (theirs - ours).len(), 2);
+    facts.amount(
+        "liberty-lead",
+        if rival.is_empty() { 0 } else { ours.len() as i32 - theirs.len() as i32 },
+        2,
+    );
     let captors = dies.body(goban, touched & dies.living[enemy], enemy);
-    facts.share(dies.half_eyes(goban, captors, enemy) as f32 / 6.0);
+    facts.share("captor-eye-space", dies.half_eyes(goban, captors, enemy) as f32 / 6.0);
 }

@@ -2,6 +2,7 @@
 //! liberties, and can take moves back cheaply.
 
 use super::bits::Bits;
+use super::eyes::{self, Diagonals};
 use crate::board::{ByColor, Color, Point, Position, Size};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +34,8 @@ struct Played<const N: usize> {
 pub(super) struct Goban<const N: usize> {
     pub size: Size,
     pub stride: usize,
+    /// The first line.
+    pub rim: Bits<N>,
     pub empty: Bits<N>,
     pub stones: ByColor<Bits<N>>,
     /// The point that one player may not take back just now.
@@ -45,6 +48,20 @@ pub(super) struct Goban<const N: usize> {
     saved: Vec<(u16, bool, Chain<N>)>,
 }
 
+/// Runs `$work` on a goban of the position. Sets of points are as short as they can be up to 19x19.
+macro_rules! on_goban {
+    ($position:expr, |$goban:pat_param| $work:expr) => {
+        if Goban::<7>::fits($position.size()) {
+            let $goban = Goban::<7>::new($position);
+            $work
+        } else {
+            let $goban = Goban::<45>::new($position);
+            $work
+        }
+    };
+}
+pub(super) use on_goban;
+
 impl<const N: usize> Goban<N> {
     pub fn fits(size: Size) -> bool {
         (usize::from(size.height()) + 2) * (usize::from(size.width()) + 1) < 64 * N
@@ -56,6 +73,7 @@ impl<const N: usize> Goban<N> {
         let mut goban = Goban {
             size,
             stride: usize::from(size.width()) + 1,
+            rim: Bits::EMPTY,
             empty: Bits::EMPTY,
             stones: ByColor::new(Bits::EMPTY, Bits::EMPTY),
             ko: None,
@@ -68,6 +86,9 @@ impl<const N: usize> Goban<N> {
         for point in size.points() {
             let at = goban.index(point);
             goban.cells[at] = position[point].map_or(Cell::Empty, Cell::Stone);
+            if size.neighbors(point).count() < 4 {
+                goban.rim.insert(at);
+            }
             match position[point] {
                 Some(color) => goban.stones[color].insert(at),
                 None => goban.empty.insert(at),
@@ -137,6 +158,20 @@ impl<const N: usize> Goban<N> {
         self.stones[Color::Black] | self.stones[Color::White]
     }
 
+    pub fn board(&self) -> Bits<N> {
+        self.occupied() | self.empty
+    }
+
+    /// All of each chain that has one of these stones.
+    pub fn whole_chains(&self, stones: Bits<N>) -> Bits<N> {
+        self.chains_in(stones).fold(Bits::EMPTY, |all, chain| all | chain.stones)
+    }
+
+    /// The points at which `enemy` stones make an eye false.
+    pub fn falsified_by(&self, enemy: Bits<N>) -> Bits<N> {
+        Diagonals::at_edge(self.rim).with(enemy, self.stride).are_false()
+    }
+
     /// Tells positions apart.
     pub fn hash(&self) -> u64 {
         self.stones[Color::White].mixed_into(self.stones[Color::Black].mixed_into(0))
@@ -181,10 +216,14 @@ impl<const N: usize> Goban<N> {
     pub fn is_eye(&self, at: usize, color: Color) -> bool {
         let is_wall =
             |next: usize| self.cells[next] == Cell::Stone(color) || self.cells[next] == Cell::Edge;
-        self.around(at).into_iter().all(is_wall) && {
-            let at_edge = self.count(self.around(at), Cell::Edge) > 0;
-            self.count(self.corners(at), Cell::Stone(color.opponent())) + usize::from(at_edge) < 2
-        }
+        self.around(at).into_iter().all(is_wall) && !self.is_false(at, color)
+    }
+
+    pub fn is_false(&self, at: usize, color: Color) -> bool {
+        eyes::is_false(
+            self.count(self.corners(at), Cell::Stone(color.opponent())),
+            self.rim.has(at),
+        )
     }
 
     pub fn captures(&self, at: usize, color: Color) -> bool {

@@ -1,15 +1,21 @@
 //! Who is alive, and how the game would be finished.
 //!
-//! Start at [`study`]. It asks `status` for the dead stones, `sites` for the places where filling
-//! the neutral points may cost a point, and `endgame` for the moves played there. Those rest on
-//! `benson`, `playout` and `reader`, and leave close calls to the small nets in `model`.
-//! `docs/scoring.md` has the method and the figures.
+//! | To learn | Start at |
+//! |---|---|
+//! | The dead stones and the last moves of a game | [`study`] |
+//! | Territory, false eyes and seki, given the dead stones | [`verdicts`] |
+//! | The status of each group, with its vital points | [`appraise`] |
+//!
+//! They rest on proof (`benson`, `tsumego`), on reading (`tactics`, `reader`) and on `playout`, and
+//! leave close calls to the small nets in `model`. `docs/scoring.md` has the method and the figures.
 
+mod appraisal;
 mod benson;
 mod bent_four;
 mod bits;
 mod endgame;
 mod evidence;
+mod eyes;
 mod field;
 mod finish;
 mod goban;
@@ -17,14 +23,21 @@ pub(crate) mod model;
 mod playout;
 mod reader;
 mod regions;
+mod second_look;
 mod sites;
 mod solver;
 mod status;
 mod study;
+mod tactics;
+mod territory;
 mod trust;
+mod tsumego;
 
+pub(crate) use appraisal::{Case, Life, Reading, Threat, appraise};
 pub(crate) use benson::surely_dead;
-pub(crate) use study::{Request, Scene, Study, study};
+pub(crate) use study::{Contested, Request, Scene, Study, study};
+pub(crate) use territory::{Eye, Verdict, small_eyes, verdicts};
+pub(crate) use tsumego::Line;
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! Small learned judges. Each weighs the possible answers to a question, from facts that the
 //! playouts and the reader supply. `train` makes the weights.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 pub(crate) const HIDDEN: usize = 32;
@@ -16,37 +17,60 @@ pub(crate) struct Judges {
     pub trust: Net,
 }
 
-pub(crate) static JUDGES: LazyLock<Judges> = LazyLock::new(|| Judges {
-    status: Net::read(include_str!("weights/status.txt")),
-    endgame: Net::read(include_str!("weights/endgame.txt")),
-    trust: Net::read(include_str!("weights/trust.txt")),
+pub(crate) static JUDGES: LazyLock<Judges> = LazyLock::new(|| {
+    let read = |text| Net::read(text).expect("the weights that are built in have been tested");
+    Judges {
+        status: read(include_str!("weights/status.txt")),
+        endgame: read(include_str!("weights/endgame.txt")),
+        trust: read(include_str!("weights/trust.txt")),
+    }
 });
+
+/// The name of an input: what it is about, and what it measures.
+pub(crate) type Name = (&'static str, &'static str);
 
 /// Numbers between -1 and 1 that describe one part of an answer.
 #[derive(Clone, Default)]
 pub(crate) struct Facts {
-    /// Where the numbers enter the net, so that parts of different kinds get weights of their own.
-    pub first_input: usize,
+    /// Parts of different kinds get weights of their own.
+    pub kind: &'static str,
+    pub names: Vec<Name>,
     pub values: Vec<f32>,
+    subject: &'static str,
 }
 
 impl Facts {
-    pub fn starting_at(first_input: usize) -> Facts {
-        Facts { first_input, values: vec![1.0] }
+    pub fn of_kind(kind: &'static str) -> Facts {
+        Facts { kind, names: vec![("", "bias")], values: vec![1.0], subject: "" }
     }
 
-    pub fn flag(&mut self, holds: bool) {
-        self.values.push(f32::from(u8::from(holds)));
+    pub fn as_kind(&self, kind: &'static str) -> Facts {
+        Facts { kind, ..self.clone() }
     }
 
-    pub fn share(&mut self, share: f32) {
+    /// Says what the next facts are about, where the same are given for several things.
+    pub fn about(&mut self, subject: &'static str) {
+        self.subject = subject;
+    }
+
+    pub fn flag(&mut self, name: &'static str, holds: bool) {
+        self.share(name, f32::from(u8::from(holds)));
+    }
+
+    pub fn share(&mut self, name: &'static str, share: f32) {
+        self.names.push((self.subject, name));
         self.values.push(share);
     }
 
     /// An amount without bounds; `typical` comes out as one half.
-    pub fn amount(&mut self, amount: impl TryInto<i16>, typical: i16) {
+    pub fn amount(&mut self, name: &'static str, amount: impl TryInto<i16>, typical: i16) {
         let amount = f32::from(amount.try_into().unwrap_or(i16::MAX));
-        self.values.push(amount / (amount.abs() + f32::from(typical)));
+        self.share(name, amount / (amount.abs() + f32::from(typical)));
+    }
+
+    /// As the rows of the weights are named.
+    pub fn inputs(&self) -> impl Iterator<Item = [&'static str; 3]> {
+        self.names.iter().map(|&(subject, name)| [self.kind, subject, name])
     }
 }
 
@@ -58,21 +82,48 @@ pub(crate) type Question = Vec<Vec<Facts>>;
 pub(crate) struct Net {
     /// The weights out of the hidden layer, then those into it from each input.
     pub rows: Vec<[f32; HIDDEN]>,
+    /// For each row: the kind of part, the subject and the measure.
+    pub names: Vec<[String; 3]>,
 }
 
 impl Net {
-    /// A line for each row, in thousandths.
-    pub fn read(text: &str) -> Net {
+    /// A line for each row: `kind/subject/measure`, and the weights in thousandths.
+    pub fn read(text: &str) -> Result<Net, String> {
         let row = |line: &str| {
-            let mut numbers = line.split(' ').map(|number| number.parse::<f32>().unwrap_or(0.0));
-            std::array::from_fn(|_| numbers.next().unwrap_or(0.0) / 1000.0)
+            let (name, numbers) = line.split_once(' ')?;
+            let weight =
+                |number: &str| number.parse().ok().map(|weight: i32| weight as f32 / 1000.0);
+            let weights: Vec<f32> = numbers.split(' ').map(weight).collect::<Option<_>>()?;
+            let name: Vec<String> = name.split('/').map(str::to_owned).collect();
+            Some((<[f32; HIDDEN]>::try_from(weights).ok()?, <[String; 3]>::try_from(name).ok()?))
         };
-        Net { rows: text.lines().map(row).collect() }
+        let rows = (1..).zip(text.lines()).map(|(number, line)| {
+            row(line).ok_or_else(|| format!("line {number} is not a name and {HIDDEN} weights"))
+        });
+        let (rows, names): (Vec<_>, Vec<_>) = rows.collect::<Result<_, _>>()?;
+        if rows.len() > 1 { Ok(Net { rows, names }) } else { Err("there are no inputs".to_owned()) }
+    }
+
+    /// The rows of these facts. Weights that were made for other inputs would give nonsense in silence.
+    pub fn rows_for(&self, facts: &Facts) -> Range<usize> {
+        let is_of_kind = |name: &[String; 3]| name[0] == facts.kind;
+        let first = self.names.iter().position(is_of_kind).unwrap_or(0);
+        let rows = first..first + facts.values.len();
+        let fits = self
+            .names
+            .get(rows.clone())
+            .is_some_and(|names| facts.inputs().zip(names).all(|(own, name)| own == *name));
+        assert!(
+            fits && !self.names.get(rows.end).is_some_and(is_of_kind),
+            "the weights for `{}` are for other inputs",
+            facts.kind
+        );
+        rows
     }
 
     pub fn hidden(&self, facts: &Facts) -> [f32; HIDDEN] {
         let mut hidden = [0.0; HIDDEN];
-        for (value, row) in facts.values.iter().zip(self.rows.iter().skip(1 + facts.first_input)) {
+        for (value, row) in facts.values.iter().zip(&self.rows[self.rows_for(facts)]) {
             hidden.iter_mut().zip(row).for_each(|(unit, weight)| *unit += value * weight);
         }
         hidden.map(|unit: f32| unit.max(0.0))
@@ -131,5 +182,39 @@ impl<T> Choice<T> {
         let rivals =
             (0..self.answers.len()).filter(move |&at| at != self.best && self.chances[at] >= least);
         rivals.map(|at| &self.answers[at])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn weights(names: &[&str], width: usize) -> String {
+        names
+            .iter()
+            .flat_map(|name| [name.to_string(), " 5".repeat(width), "\n".to_owned()])
+            .collect()
+    }
+
+    #[test]
+    fn weights_of_the_wrong_width_are_refused() {
+        let names = ["//output", "site//bias"];
+        assert!(Net::read(&weights(&names, HIDDEN)).is_ok());
+        for text in [
+            weights(&names, HIDDEN - 1),
+            weights(&names, HIDDEN).replace(" 5\n", " x\n"),
+            String::new(),
+        ] {
+            assert!(Net::read(&text).is_err());
+        }
+    }
+
+    #[test]
+    #[should_panic = "for other inputs"]
+    fn weights_for_other_inputs_are_refused() {
+        let net = Net::read(&weights(&["//output", "site//bias", "site//gain"], HIDDEN)).unwrap();
+        let mut facts = Facts::of_kind("site");
+        facts.flag("is-ko", true);
+        net.hidden(&facts);
     }
 }

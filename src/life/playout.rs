@@ -4,6 +4,7 @@
 //! themselves in atari only to kill. So life, death and seki mostly survive a playout.
 
 use super::bits::Bits;
+use super::eyes;
 use super::goban::{Cell, Goban};
 use crate::board::{ByColor, Color};
 
@@ -94,13 +95,6 @@ impl<const N: usize> Playouts<N> {
         let mut runs = chain.iter().map(|at| self.held[color][at]);
         let first = runs.next().unwrap_or(0);
         first & runs.last().unwrap_or(first)
-    }
-
-    /// How much more often a chain lived when its owner moved first, up to 1.
-    pub fn urgency(&self, chain: &Bits<N>, color: Color) -> f32 {
-        let [first, second] = [color, color.opponent()]
-            .map(|starter| (self.lived_in(chain) & self.started_by(starter)).count_ones() as f32);
-        2.0 * (first - second) / self.played as f32
     }
 
     pub fn shared_liberties_in(&self, stones: &Bits<N>) -> u128 {
@@ -210,7 +204,7 @@ impl<const N: usize> Playouts<N> {
             stones |= goban.chain(next).stones;
         }
         let size = stones.len();
-        if size > 6 {
+        if size > eyes::LARGEST_KILLING_SHAPE {
             return false;
         }
         if size == 1 {
@@ -223,14 +217,7 @@ impl<const N: usize> Playouts<N> {
         {
             return false;
         }
-        let degree =
-            |stone: usize| goban.around(stone).into_iter().filter(|&next| stones.has(next)).count();
-        let (links, most) =
-            stones.iter().map(degree).fold((0, 0), |(sum, most), d| (sum + d, d.max(most)));
-        matches!(
-            (size, links / 2, most),
-            (2 | 3, ..) | (4, 4, _) | (4, _, 3) | (5, 5, _) | (5, _, 4) | (6, 6, 4)
-        )
+        eyes::is_killing_shape(stones, goban.stride)
     }
 
     /// A local reply to the move at `last`, if it calls for one.
@@ -342,9 +329,7 @@ impl<const N: usize> Playouts<N> {
                 goban.cell(next) == Cell::Empty
                     && goban.count(goban.around(next), Cell::Empty) == 1
                     && goban.count(goban.around(next), enemy) == 0
-                    && goban.count(goban.corners(next), enemy)
-                        + goban.count(goban.around(next), Cell::Edge).min(1)
-                        < 2
+                    && !goban.is_false(next, color)
             };
             let eyes = around.into_iter().filter(|&next| makes_eye(next)).count();
             let mut friends = around

@@ -1,7 +1,7 @@
 //! How the board divides, given which stones are dead.
 
 use super::bits::Bits;
-use super::goban::{Cell, Goban};
+use super::goban::Goban;
 use crate::board::{ByColor, Color};
 
 pub(super) struct Regions<const N: usize> {
@@ -30,22 +30,17 @@ impl<const N: usize> Regions<N> {
         stones.flooded(&(self.living[color] | self.territory[color]), goban.stride)
     }
 
-    /// A rough count of the eyes that `color` can make in `points`, in halves, up to three eyes.
+    /// For the nets: a rough measure of the eye space in `points`, in halves, up to three eyes.
     pub fn half_eyes(&self, goban: &Goban<N>, points: Bits<N>, color: Color) -> usize {
         let enemy = self.living[color.opponent()];
-        let is_sound = |&at: &usize| {
-            let at_edge = goban.count(goban.around(at), Cell::Edge) > 0;
-            goban.corners(at).into_iter().filter(|&corner| enemy.has(corner)).count()
-                + usize::from(at_edge)
-                < 2
-        };
+        let falsified = goban.falsified_by(enemy);
         let space = points & self.territory[color];
         if space.len() > 20 {
             return 6;
         }
         let worth = |eye: Bits<N>| {
             let intruders = (eye - goban.empty).len();
-            match eye.iter().filter(is_sound).count() {
+            match (eye - falsified).len() {
                 0 => 0,
                 1 | 2 => 2,
                 size @ 3..=6 if intruders > 0 && intruders + 2 >= size => 2,

@@ -1,11 +1,10 @@
-use super::model::JUDGES;
 use super::*;
 use crate::board::{Color, Position};
 use crate::count::Survey;
 
 fn studied(position: Position, to_play: Color, finish: bool) -> Study {
     let scene = Scene { position, to_play, ko: None, recent: Vec::new(), passed: !finish };
-    study(&scene, Request { dead: None, finish, judges: &JUDGES })
+    study(&scene, Request { finish, ..Request::default() })
 }
 
 /// The dead stones are the small letters.
@@ -60,9 +59,21 @@ fn a_false_eye_does_not_make_life() {
 #[test]
 fn a_seki_stands() {
     finds_the_dead(
-        "XX.OX.XO..
-         XX.OXXXO..
-         OOOOX.XO.O
+        "O.XXX.OX.X
+         OOOOOOOXXX
+         XXXXXXXX.X
+         OOOOOOOXXX
+         ......OOOO
+         ..........",
+    );
+}
+
+#[test]
+fn a_square_four_that_can_grow_into_a_bulky_five_is_no_seki() {
+    finds_the_dead(
+        "XX.oX.XO..
+         XX.oXXXO..
+         ooooX.XO.O
          XXXXXXXOO.
          OOOOOOOO..
          ..........",

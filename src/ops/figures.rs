@@ -127,7 +127,8 @@ impl Choice {
             None => {}
             Some(Overlay::Liberties) => figure.overlay_liberties(),
             Some(Overlay::Status) => {
-                figure.overlay_life(&Inspection::of(&scoring::scene(&counter.referee, to_play)))
+                let scene = scoring::scene(&counter.referee, to_play);
+                figure.overlay_life(&Inspection::of(&scene, scoring::reading_under(&terms.rules)))
             }
             Some(Overlay::Count) if last + 1 == record.tree.main_line().end => {
                 let scored =
@@ -155,5 +156,17 @@ impl Choice {
             }
         }
         Ok(figure)
+    }
+}
+
+impl crate::game::Game<'_> {
+    /// The main line in one figure, without its markup.
+    #[cfg(feature = "cli")]
+    pub(crate) fn numbered_figure(&self) -> Result<Figure, Error> {
+        let choice = Choice { moves: Some(1..=u32::MAX), no_markup: true, ..Choice::default() };
+        let (preferences, mut counter) = Default::default();
+        let mut figures =
+            choice.figures(&self.record()?, Medium::Single, &preferences, &mut counter)?;
+        figures.pop().ok_or(Error::Internal)
     }
 }

@@ -1,41 +1,156 @@
 //! The anatomy of one position.
 
+use std::num::NonZeroU32;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Moment;
 use crate::Error;
-use crate::board::{Position, Size};
+use crate::board::{Color, Point, Size};
 use crate::game::Game;
+use crate::life::{Life, Line, Reading, Scene};
+use crate::record::Preferences;
 use crate::rules::Referee;
-use crate::scoring::inspection::Inspection;
-use crate::scoring::scene;
+use crate::scoring::inspection::{Chain, Group, Inspection};
+use crate::scoring::{reading_under, scene};
+use crate::sgf::GameTree;
+
+pub(crate) struct Question<'a> {
+    pub moment: Moment,
+    /// Only the group on this point, or the groups beside it.
+    pub point: Option<&'a str>,
+    pub effort: NonZeroU32,
+    pub preferences: &'a Preferences,
+}
 
 pub(crate) struct Inspected {
     pub move_number: u32,
-    pub position: Position,
+    pub scene: Scene,
+    pub point: Option<Point>,
     pub found: Inspection,
 }
 
-/// With `point`, only the group on it or the groups beside it.
+/// Moves that show why stones have their status.
+pub(crate) struct Sequence<'a> {
+    pub title: String,
+    pub stones: &'a [Point],
+    pub moves: &'a Line,
+}
+
 pub(crate) fn inspect(
     game: &Game<'_>,
-    moment: Moment,
-    point: Option<&str>,
+    question: &Question<'_>,
     referee: &mut Referee,
 ) -> Result<Inspected, Error> {
     let record = game.record()?;
-    let nodes = moment.reach(&record, referee)?;
+    let nodes = question.moment.reach(&record, referee)?;
     let scene = scene(referee, record.player_after(nodes.into_iter()));
-    let mut found = Inspection::of(&scene);
-    if let Some(name) = point {
-        let point = record
-            .size
-            .point(name)
-            .ok_or_else(|| Error::NoSuchPoint(name.to_owned(), record.size))?;
-        found.narrow_to(point, &scene.position);
+    let find = |name: &str| {
+        record.size.point(name).ok_or_else(|| Error::NoSuchPoint(name.to_owned(), record.size))
+    };
+    let point = question.point.map(find).transpose()?;
+    let usual = reading_under(&question.preferences.terms(&record).rules);
+    let mut found =
+        Inspection::of(&scene, Reading { effort: question.effort.into(), focus: point, ..usual });
+    point.into_iter().for_each(|point| found.narrow_to(point, &scene.position));
+    Ok(Inspected { move_number: referee.moves(), scene, point, found })
+}
+
+fn first_point(line: &Line) -> Option<Point> {
+    line.first()?.1
+}
+
+impl Group {
+    /// The best first move of its owner and of the opponent, if it is unsettled.
+    pub(crate) fn vital_points(&self) -> [Option<Point>; 2] {
+        [&self.case.defence, &self.case.attack]
+            .map(|line| first_point(line).filter(|_| self.case.life == Life::Unsettled))
     }
-    Ok(Inspected { move_number: referee.moves(), position: scene.position, found })
+}
+
+impl Chain {
+    /// The first move that takes it by force, and the one that then saves it.
+    pub(crate) fn tactics(&self) -> [Option<Point>; 2] {
+        [&self.threat.capture, &self.threat.escape].map(|line| line.as_ref().and_then(first_point))
+    }
+}
+
+impl Inspected {
+    /// For a point that was asked about, all that was read; otherwise, what is unsettled.
+    pub fn sequences(&self) -> Vec<Sequence<'_>> {
+        let (size, mut sequences) = (self.scene.position.size(), Vec::new());
+        let groups = self.found.groups.iter();
+        for Group { color, stones, case } in
+            groups.filter(|group| self.point.is_some() || group.case.life == Life::Unsettled)
+        {
+            let (name, enemy) = (size.vertex(stones[0]), color.opponent());
+            let (defended, attacked) = match case.life {
+                Life::Unsettled if case.by_ko => {
+                    ("is saved, or fights a ko", "is killed, or fights a ko")
+                }
+                Life::Unsettled => ("is saved", "is killed"),
+                Life::Dead => ("dies anyway", "is killed"),
+                Life::Seki => ("is in seki", "is in seki"),
+                _ => ("lives", "lives anyway"),
+            };
+            for (first, outcome, moves) in
+                [(*color, defended, &case.defence), (enemy, attacked, &case.attack)]
+            {
+                sequences.push(Sequence {
+                    title: format!("{first} first: {name} {outcome}"),
+                    stones,
+                    moves,
+                });
+            }
+        }
+        let asked = self
+            .found
+            .chains
+            .iter()
+            .filter(|chain| self.point.is_some_and(|point| chain.stones.contains(&point)));
+        for Chain { color, stones, threat, .. } in asked {
+            let name = size.vertex(stones[0]);
+            for (first, outcome, line) in [
+                (color.opponent(), "is captured", &threat.capture),
+                (*color, "escapes", &threat.escape),
+            ] {
+                let is_new = |moves: &&Line| {
+                    sequences.iter().all(|known| {
+                        first_point(known.moves) != first_point(moves) || known.moves[0].0 != first
+                    })
+                };
+                let new = line.as_ref().filter(is_new);
+                sequences.extend(new.map(|moves| Sequence {
+                    title: format!("{first} first: {name} {outcome}"),
+                    stones,
+                    moves,
+                }));
+            }
+        }
+        sequences.retain(|sequence| !sequence.moves.is_empty());
+        sequences
+    }
+
+    /// The position, with each of these sequences as a variation.
+    pub fn tree(&self, sequences: &[Sequence<'_>]) -> GameTree {
+        let position = &self.scene.position;
+        let mut tree = GameTree::new(position.size());
+        let root = tree.root();
+        for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
+            tree.push_points(root.0, name, position.points_where(|&stone| stone == Some(color)));
+        }
+        for Sequence { title, stones, moves } in sequences {
+            let mut tip = tree.add_node(root);
+            tree.push_text(tip.0, "PL", moves[0].0.letter());
+            tree.push_text(tip.0, "C", title);
+            tree.push_points(tip.0, "TR", stones.iter().copied());
+            for &(color, point) in *moves {
+                tip = tree.add_move(tip, color, point);
+            }
+        }
+        tree
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -50,20 +165,43 @@ pub struct Row {
 
 impl Row {
     pub fn new(size: Size, moves: u32, found: &Inspection) -> Row {
-        let chains = found.chains.iter().map(|chain| {
-            let (stones, liberties) = (size.vertices(&chain.stones), size.vertices(&chain.liberties));
-            json!({"color": chain.color.letter(), "stones": stones, "liberties": liberties, "atari": liberties.len() == 1, "group": chain.group})
+        let named =
+            |points: [Option<Point>; 2]| points.map(|point| point.map(|point| size.vertex(point)));
+        let chain = |chain: &Chain| {
+            let [to_capture, to_escape] = named(chain.tactics());
+            json!({
+                "color": chain.color.letter(),
+                "stones": size.vertices(&chain.stones),
+                "liberties": size.vertices(&chain.liberties),
+                "atari": chain.liberties.len() == 1,
+                "group": chain.group,
+                "to_capture": to_capture,
+                "to_escape": to_escape,
+            })
+        };
+        let group = |group: &Group| {
+            let [to_live, to_kill] = named(group.vital_points());
+            json!({
+                "color": group.color.letter(),
+                "stones": size.vertices(&group.stones),
+                "status": group.case.life.key(),
+                "to_live": to_live,
+                "to_kill": to_kill,
+                "by_ko": group.case.by_ko,
+                "proved": group.case.is_proved,
+            })
+        };
+        let eyes = found.eyes.iter().map(|eye| {
+            json!({"color": eye.color.letter(), "points": size.vertices(&eye.points), "real": !eye.is_false})
         });
-        let groups = found.groups.iter().map(|group| json!({"color": group.color.letter(), "stones": size.vertices(&group.stones), "status": group.life.key()}));
-        let eyes = found.eyes.iter().map(|eye| json!({"color": eye.color.letter(), "points": size.vertices(&eye.points), "real": !eye.is_false}));
         let cuts = found
             .cutting_points
             .iter()
             .map(|(point, color)| json!({"color": color.letter(), "point": size.vertex(*point)}));
         Row {
             move_number: Some(moves),
-            chains: Some(chains.collect()),
-            groups: Some(groups.collect()),
+            chains: Some(found.chains.iter().map(chain).collect()),
+            groups: Some(found.groups.iter().map(group).collect()),
             eyes: Some(eyes.collect()),
             cutting_points: Some(cuts.collect()),
         }

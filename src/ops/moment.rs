@@ -2,7 +2,6 @@
 
 use crate::Error;
 use crate::board::Color;
-use crate::formats::reshape;
 use crate::record::Record;
 use crate::replay;
 use crate::rules::{ANY_RULES, Referee};
@@ -44,7 +43,7 @@ impl Moment {
         replay::play_until(record, ANY_RULES, referee, nodes.iter().copied(), last);
         match self.move_number.filter(|&wanted| wanted > referee.moves()) {
             Some(wanted) => Err(Error::NoSuchMove { wanted, moves: referee.moves() }),
-            None => Ok(reshape::up_to_move(record, nodes, last)),
+            None => Ok(record.up_to_move(nodes, last)),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Counts games.
 
+use std::num::NonZeroU32;
+
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -73,8 +75,25 @@ impl Scorer {
 
     /// Takes the chains on these points for dead, and no others.
     pub fn dead(mut self, stones: impl IntoIterator<Item = Point>) -> Scorer {
-        let name = |point: Point| point.letters().into_iter().map(char::from).collect();
         self.options.dead = Some(stones.into_iter().map(name).collect());
+        self
+    }
+
+    /// Takes the groups on these points for alive, and still finds the other dead stones.
+    pub fn alive(mut self, stones: impl IntoIterator<Item = Point>) -> Scorer {
+        self.options.alive = stones.into_iter().map(name).collect();
+        self
+    }
+
+    /// Counts the position after this move of the main line, and not the last.
+    pub fn after_move(mut self, number: u32) -> Scorer {
+        self.options.move_number = Some(number);
+        self
+    }
+
+    /// Reads life and death so many times as far.
+    pub fn effort(mut self, times: NonZeroU32) -> Scorer {
+        self.options.effort = Some(times);
         self
     }
 
@@ -126,6 +145,10 @@ impl Scorer {
             size,
         })
     }
+}
+
+fn name(point: Point) -> String {
+    point.letters().into_iter().map(char::from).collect()
 }
 
 impl Game<'_> {
@@ -185,7 +208,7 @@ impl Serialize for ScoreReport {
             rules_basis: Some(self.rules_basis),
             komi: Some(self.komi),
             komi_basis: Some(self.komi_basis),
-            winner: self.result.map(|result| Winner::of(result.winner())),
+            winner: self.result.and_then(Winner::by),
             result: self.result,
             confidence: Some(Confidence::Unfinished),
             recorded: self.recorded,

@@ -115,7 +115,9 @@ impl Key {
         let players_differ = differs(self.players, other.players);
         differs(self.date, other.date)
             && match shared {
-                ..SHORTEST_NEAR => players_differ || differs(self.winner.into(), other.winner.into()),
+                ..SHORTEST_NEAR => {
+                    players_differ || differs(self.winner.into(), other.winner.into())
+                }
                 SHORTEST_NEAR..SURELY_ONE_GAME => {
                     players_differ && results_differ && self.moves != other.moves
                 }

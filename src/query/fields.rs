@@ -114,7 +114,7 @@ fields! {
     "recorder" Text "`US`" |f| info(f, Id::US);
     "copyright" Text "`CP`" |f| info(f, Id::CP);
     "application" Text "`AP`" |f| all_values(f, "AP");
-    "format" Text "`sgf`, `gib`, `ngf`, `ugf` or `json`" |f| text(Some(f.game.storage.format.name()));
+    "format" Text "`sgf`, `gib`, `ngf`, `ugf`, `json` or `diagram`" |f| text(Some(f.game.storage.format.name()));
     "charset" Text "The charset that the text was read in" |f| text(Some(f.game.charset().name()));
     "fingerprint" Text "Equal for the same stones in any orientation, and in every release" |f| text(Some(format!("{:016x}", Stones::of(f.record).fingerprint())));
     "dyer" Text "Dyer signatures A and B, in the orientation that sorts first" |f| text(Some(dyer_signature(f.record)));

@@ -3,7 +3,7 @@
 use super::Record;
 use crate::board::{Color, Point};
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{Id, NodeIndex, Property};
+use crate::sgf::{Id, NodeIndex, Property, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -21,6 +21,18 @@ impl Action {
 }
 
 impl<'a> Record<'a> {
+    /// The nodes among `nodes` that come before move `last + 1` of their line.
+    pub fn up_to_move(&self, nodes: Vec<NodeIndex>, last: u32) -> Vec<NodeIndex> {
+        let mut path: Vec<(NodeIndex, u32)> = Vec::new();
+        let is_early = |&node: &NodeIndex| {
+            while path.pop_if(|above| Some(above.0) != self.tree.parent(node)).is_some() {}
+            let moves = path.last().map_or(0, |above| above.1) + self.moves_in(node).count() as u32;
+            path.push((node, moves));
+            moves <= last || node == Tree::ROOT
+        };
+        nodes.into_iter().filter(is_early).collect()
+    }
+
     pub fn is_standard_pass(&self, raw: &[u8]) -> bool {
         raw.is_empty() || (raw == b"tt" && self.size.width().max(self.size.height()) <= 19)
     }

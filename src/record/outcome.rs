@@ -55,6 +55,11 @@ impl Winner {
         color.map_or(Winner::Draw, |color| [Winner::Black, Winner::White][color as usize])
     }
 
+    /// `None` for a game with no result.
+    pub(crate) fn by(outcome: Outcome) -> Option<Winner> {
+        (outcome != Outcome::Void).then(|| Winner::of(outcome.winner()))
+    }
+
     /// `None` for a draw.
     pub fn color(self) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| Winner::of(Some(color)) == self)

@@ -162,6 +162,20 @@ impl Referee {
             .then_some(taken.point)
     }
 
+    /// The points played since the last position stood before, if it did and nobody has passed since.
+    pub fn closing_cycle(&self) -> Vec<Point> {
+        /// A quintuple ko comes round in fewer moves.
+        const LONGEST: usize = 24;
+        let mut turns = self.history.turns.iter().rev();
+        let stones: Vec<_> =
+            turns.clone().take(LONGEST).take_while(|turn| turn.kind == TurnKind::Stone).collect();
+        let now = turns.next().map(|turn| turn.hash);
+        let back = turns.take(stones.len()).position(|turn| Some(turn.hash) == now);
+        // Two moves are a ko taken back too soon, and in an odd number one player gains.
+        let length = back.map(|back| back + 1).filter(|length| *length > 2 && length % 2 == 0);
+        stones[..length.unwrap_or(0)].iter().map(|turn| turn.point).collect()
+    }
+
     pub fn position_before_last_turn(&self) -> Position {
         let mut position = self.board.position();
         for (point, before) in self.undoing() {

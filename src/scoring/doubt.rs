@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{DeadFrom, Judgment};
-use crate::board::Point;
+use crate::board::{Color, Point};
 use crate::count::{Count, Ending, Verdict};
-use crate::life::Study;
+use crate::life::{Contested, Study};
 use crate::rules::{BentFour, Points, Rules};
 
 /// A count is settled from this chance of being exact. `docs/scoring.md` has the measured rates.
@@ -41,6 +41,12 @@ pub enum DoubtKind {
     Endgame,
     /// No one place: the players may have ended otherwise.
     Borders,
+    /// A group that lives or dies by who plays first.
+    Unsettled,
+    /// A gap in a wall.
+    Gap,
+    /// The game stops in a long cycle, such as a triple ko.
+    Cycle,
 }
 
 /// Something that could change a margin.
@@ -86,6 +92,14 @@ impl Judgment {
         let verdict = |doubts: Vec<Doubt>| {
             (if doubts.is_empty() { Confidence::Settled } else { Confidence::Doubtful }, doubts)
         };
+        let one = Points::whole(1);
+        if !self.cycle.is_empty() {
+            doubts.push(Doubt {
+                kind: DoubtKind::Cycle,
+                points: self.cycle.clone(),
+                shift: (-one, one),
+            });
+        }
         let Some(study) = &self.study else { return verdict(doubts) };
         let is_finished = self.finished(rules).is_some();
         // Marks say that the players were done, however the board looks.
@@ -93,13 +107,22 @@ impl Judgment {
             return (Confidence::Unfinished, Vec::new());
         }
         doubts.extend(self.bent_four(study, rules));
+        doubts.extend(
+            study
+                .contested
+                .iter()
+                .filter(|_| rules.remove_dead)
+                .filter_map(|group| self.either_way(group, rules)),
+        );
+        if !is_finished && self.dead_from == DeadFrom::Analysis {
+            doubts.extend(self.gaps(study, rules));
+        }
         let is_ours = is_finished || (self.dead_from == DeadFrom::Analysis && rules.remove_dead);
         if is_ours && study.trust < TRUSTED {
             let named = WORTH_NAMING
                 .into_iter()
                 .map(|least| self.close_calls(study, rules, least, is_finished))
                 .find(|named| !named.is_empty());
-            let one = Points::whole(1);
             // With nothing to finish and no group in question, only the players can have erred.
             let borders = is_finished.then(|| Doubt {
                 kind: DoubtKind::Borders,
@@ -118,6 +141,30 @@ impl Judgment {
             Ending { dead: others.chain(killed).copied().collect(), ..self.stood.clone() };
         Count::of(&changed, rules, Points::ZERO).margin
             - Count::of(&self.stood, rules, Points::ZERO).margin
+    }
+
+    /// Where reading overturns the look of a group, the players may have gone by the look.
+    /// Where reading overturns the look of a group, the players may have gone by the look.
+    fn either_way(&self, group: &Contested, rules: &Rules) -> Option<Doubt> {
+        let Contested { is_unsettled, stones, intruders } = group;
+        let both = [&stones[..], intruders].concat();
+        let shifts = [&stones[..], intruders, &[]].map(|dead| self.shift_by(&both, dead, rules));
+        let kind = if *is_unsettled { DoubtKind::Unsettled } else { DoubtKind::Group };
+        Doubt::spanning(kind, stones.clone(), shifts.into_iter())
+    }
+
+    /// A count without finishing moves gives nothing for territory that is not quite closed.
+    fn gaps(&self, study: &Study, rules: &Rules) -> Option<Doubt> {
+        let margin = |ending: &Ending| Count::of(ending, rules, Points::ZERO).margin;
+        let closing = |color: Color| {
+            let own = study.gaps.iter().filter(|gap| gap.0 == color);
+            let moves: Vec<_> = own.map(|&(color, point)| (color, Some(point))).collect();
+            (!moves.is_empty()).then(|| {
+                margin(&self.stood.continued(&moves, self.stood.dead.clone())) - margin(&self.stood)
+            })
+        };
+        let points = study.gaps.iter().map(|gap| gap.1).collect();
+        Doubt::spanning(DoubtKind::Gap, points, Color::BOTH.into_iter().filter_map(closing))
     }
 
     fn close_calls(

@@ -1,37 +1,8 @@
 //! The anatomy of one position: chains, cutting points, eyes and groups.
 
 use crate::board::{Color, Grid, Point, Position};
-use crate::count::{Survey, Verdict, is_cut_diagonally};
-use crate::life::model::JUDGES;
-use crate::life::{self, Request, Scene, Study};
-
-/// A larger space is territory, not an eye.
-const LARGEST_EYE: usize = 7;
-/// A group is unsettled if another verdict has this chance, or if moving first matters this much.
-const RIVAL_CHANCE: f32 = 0.25;
-const URGENCY: f32 = 0.5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Life {
-    Dead,
-    Unsettled,
-    Seki,
-    Alive,
-    UnconditionallyAlive,
-}
-
-impl Life {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-    pub fn key(self) -> &'static str {
-        match self {
-            Life::Dead => "dead",
-            Life::Unsettled => "unsettled",
-            Life::Seki => "seki",
-            Life::Alive => "alive",
-            Life::UnconditionallyAlive => "unconditionally-alive",
-        }
-    }
-}
+use crate::count::{Survey, Verdict};
+use crate::life::{self, Case, Eye, Life, Reading, Request, Scene, Study, Threat};
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Chain {
@@ -40,20 +11,14 @@ pub(crate) struct Chain {
     pub liberties: Vec<Point>,
     /// An index into the groups.
     pub group: usize,
-}
-
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) struct Eye {
-    pub color: Color,
-    pub points: Vec<Point>,
-    pub is_false: bool,
+    pub threat: Threat,
 }
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Group {
     pub color: Color,
     pub stones: Vec<Point>,
-    pub life: Life,
+    pub case: Case,
 }
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
@@ -66,34 +31,47 @@ pub(crate) struct Inspection {
 }
 
 impl Inspection {
-    pub fn of(scene: &Scene) -> Inspection {
+    pub fn of(scene: &Scene, reading: Reading) -> Inspection {
         let position = &scene.position;
-        let study = life::study(scene, Request { dead: None, finish: false, judges: &JUDGES });
-        let survey = Survey::of(position, &study.dead, &[]);
-        let life = lives(position, &study, &survey);
+        let study = life::study(scene, Request::default());
+        let found = life::appraise(scene, &judged(position, &study), reading);
+        let case_of = |point: Point| position[point].map(|_| &found.cases[found.case_at[point]]);
+        let dead = position
+            .size()
+            .points()
+            .filter(|&point| case_of(point).is_some_and(|case| case.life == Life::Dead));
+        let dead: Vec<Point> = dead.collect();
         let mut chains = Vec::new();
         let mut chain_at = Grid::filled(position.size(), usize::MAX);
         for color in Color::BOTH {
             for mut stones in position.chains(color) {
                 stones.sort_unstable();
                 stones.iter().for_each(|&stone| chain_at[stone] = chains.len());
-                chains.push(Chain {
-                    color,
-                    liberties: position.liberties(&stones),
-                    stones,
-                    group: 0,
-                });
+                let (liberties, threat) =
+                    (position.liberties(&stones), found.threats[stones[0]].clone());
+                chains.push(Chain { color, liberties, stones, group: 0, threat });
             }
         }
         let cutting_points = cutting_points(position, &chains, &chain_at);
-        let mut groups = Vec::new();
+        let (survey, mut groups) = (Survey::of(position, &dead, &[]), Vec::new());
         for color in Color::BOTH {
-            for (status, stones) in grouped(position, color, &life, &survey) {
-                stones.iter().for_each(|&stone| chains[chain_at[stone]].group = groups.len());
-                groups.push(Group { color, stones, life: status });
+            let start = groups.len();
+            for (index, case) in found.cases.iter().enumerate() {
+                let is_member =
+                    |point: Point| position[point] == Some(color) && found.case_at[point] == index;
+                let parts = joined(position, color, case, &is_member, &survey);
+                groups.extend(parts.into_iter().map(|stones| Group {
+                    color,
+                    stones,
+                    case: case.clone(),
+                }));
             }
+            groups[start..].sort_by_key(|group| group.stones[0]);
         }
-        Inspection { chains, groups, eyes: eyes(position, &survey), cutting_points }
+        for (index, group) in groups.iter().enumerate() {
+            group.stones.iter().for_each(|&stone| chains[chain_at[stone]].group = index);
+        }
+        Inspection { chains, groups, eyes: life::small_eyes(position, &dead), cutting_points }
     }
 
     /// Keeps only the group on a point or, if it is empty, those beside it.
@@ -118,54 +96,46 @@ impl Inspection {
     }
 }
 
-fn lives(position: &Position, study: &Study, survey: &Survey) -> Grid<Life> {
+/// The statuses without reading.
+fn judged(position: &Position, study: &Study) -> Grid<Life> {
+    let survey = Survey::of(position, &study.dead, &[]);
     let mut life = Grid::from_fn(position.size(), |point| match survey.map[point] {
-        _ if study.is_open && study.urgency[point] >= URGENCY => Life::Unsettled,
         _ if survey.dead[point] => Life::Dead,
         Verdict::SekiStone(_) => Life::Seki,
         _ => Life::Alive,
     });
-    for fight in &study.fights {
-        let doubted = fight.rivals(RIVAL_CHANCE).flat_map(|rival| {
-            rival
-                .iter()
-                .chain(fight.chosen())
-                .filter(move |stone| rival.contains(stone) != fight.chosen().contains(stone))
-        });
-        doubted.for_each(|&stone| life[stone] = Life::Unsettled);
-    }
     study.proven.iter().for_each(|&stone| life[stone] = Life::UnconditionallyAlive);
     life
 }
 
-/// Stones of one colour and one status, joined through the space that they enclose or a liberty
-/// that they share.
-fn grouped(
+/// The groups among stones of one case. Unless they were read as one, they must be joined through
+/// the space that they enclose or a liberty that they share.
+fn joined(
     position: &Position,
     color: Color,
-    life: &Grid<Life>,
+    case: &Case,
+    is_member: &dyn Fn(Point) -> bool,
     survey: &Survey,
-) -> Vec<(Life, Vec<Point>)> {
+) -> Vec<Vec<Point>> {
     let size = position.size();
-    let mut groups = Vec::new();
-    for status in [Life::UnconditionallyAlive, Life::Alive, Life::Seki, Life::Unsettled, Life::Dead]
-    {
-        let is_member = |point: Point| position[point] == Some(color) && life[point] == status;
-        let joins = |point: Point| {
-            let is_inside = status >= Life::Seki
-                && survey.map[point].owner() == Some(color)
-                && position[point] != Some(color);
-            is_inside
-                || (position[point].is_none()
-                    && size.neighbors(point).filter(|&next| is_member(next)).count() > 1)
-        };
-        for mut points in size.components(|point| is_member(point) || joins(point)) {
-            points.retain(|&point| is_member(point));
-            points.sort_unstable();
-            groups.extend((!points.is_empty()).then_some((status, points)));
-        }
+    let members: Vec<Point> = size.points().filter(|&point| is_member(point)).collect();
+    if members.is_empty() || !case.attack.is_empty() {
+        return Vec::from_iter((!members.is_empty()).then_some(members));
     }
-    groups.sort_by_key(|group| group.1[0]);
+    let joins = |point: Point| {
+        let is_inside = case.life >= Life::Seki
+            && survey.map[point].owner() == Some(color)
+            && position[point] != Some(color);
+        is_inside
+            || (position[point].is_none()
+                && size.neighbors(point).filter(|&next| is_member(next)).count() > 1)
+    };
+    let mut groups = size.components(|point| is_member(point) || joins(point));
+    for points in &mut groups {
+        points.retain(|&point| is_member(point));
+        points.sort_unstable();
+    }
+    groups.retain(|points| !points.is_empty());
     groups
 }
 
@@ -201,28 +171,4 @@ fn cutting_points(
         .flat_map(|point| Color::BOTH.map(|color| (point, color)))
         .filter(is_cut)
         .collect()
-}
-
-/// Small spaces walled in by one colour, whether its stones live or not.
-fn eyes(position: &Position, survey: &Survey) -> Vec<Eye> {
-    let size = position.size();
-    let living = Grid::from_fn(size, |point| position[point].filter(|_| !survey.dead[point]));
-    let mut eyes = Vec::new();
-    for color in Color::BOTH {
-        for mut points in size.components(|point| position[point] != Some(color)) {
-            let is_walled = points.len() <= LARGEST_EYE
-                && points.len() < size.area()
-                && points.iter().all(|&point| living[point].is_none());
-            if is_walled {
-                points.sort_unstable();
-                // Chains that live on the same two spaces keep even a cut one.
-                let is_kept = |point: Point| matches!(survey.map[point], Verdict::Territory(owner) if owner == color);
-                let is_false = points
-                    .iter()
-                    .all(|&point| !is_kept(point) && is_cut_diagonally(&living, point, color));
-                eyes.push(Eye { color, points, is_false });
-            }
-        }
-    }
-    eyes
 }

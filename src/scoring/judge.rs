@@ -1,15 +1,16 @@
 //! Settles how a game ended, once for all the rule sets that will count it.
 
+use std::num::NonZeroU32;
+
 use serde::Serialize;
 
 use crate::Error;
 use crate::board::{Color, Point, Position};
 use crate::count::{Count, Ending};
-use crate::life::model::JUDGES;
-use crate::life::{self, Request, Scene, Study};
+use crate::life::{self, Reading, Request, Scene, Study};
 use crate::record::{Outcome, Record, Terms};
 use crate::replay;
-use crate::rules::{Counting, Referee, Rules};
+use crate::rules::{BentFour, Counting, LongCycle, Referee, Rules};
 
 /// The last moves that may tell who wins a ko.
 const RECENT_MOVES: usize = 12;
@@ -31,6 +32,11 @@ pub enum Finish {
 pub(crate) struct Options {
     /// Points of dead chains, as the user wrote them.
     pub dead: Option<Vec<String>>,
+    /// Points of groups that live, likewise.
+    pub alive: Vec<String>,
+    /// Count the position after this move.
+    pub move_number: Option<u32>,
+    pub effort: Option<NonZeroU32>,
     pub ignore_marks: bool,
     pub finish: Finish,
     /// Count even a game that was resigned, or lost on time or by forfeit.
@@ -41,6 +47,8 @@ impl Options {
     pub fn counts(&self, record: &Record<'_>) -> bool {
         self.count_all
             || self.dead.is_some()
+            || !self.alive.is_empty()
+            || self.move_number.is_some()
             || !record.outcome().is_some_and(Outcome::is_early_win)
     }
 }
@@ -68,6 +76,11 @@ pub(crate) struct Judgment {
     pub(super) study: Option<Study>,
     /// What our own analysis finds dead, where an engine has listed nothing.
     pub(super) unlisted: Vec<Point>,
+    /// The points of the long cycle that the game ends in, if it does.
+    pub(super) cycle: Vec<Point>,
+    /// What the record says of this position, and so nothing for an earlier one.
+    pub recorded: Option<Outcome>,
+    pub is_last_position: bool,
     finished: Option<Ending>,
     finishing: Finishing,
 }
@@ -88,6 +101,12 @@ impl Finishing {
 }
 
 impl Judgment {
+    /// Whether these rules give the game no result.
+    pub fn is_void(&self, rules: &Rules) -> bool {
+        rules.long_cycle != LongCycle::PlayOn
+            && (self.recorded == Some(Outcome::Void) || !self.cycle.is_empty())
+    }
+
     /// The ending after the finishing moves, if this rule set wants any.
     pub fn finished(&self, rules: &Rules) -> Option<&Ending> {
         self.finished.as_ref().filter(|_| self.finishing.applies_to(rules))
@@ -120,9 +139,27 @@ impl Counter {
         options: &Options,
     ) -> Result<Judgment, Error> {
         // The stones fall the same way under every rule set, but the phases of the game do not.
+        let last_move = options.move_number.unwrap_or(u32::MAX);
         replay::play_main_line(record, played_under, &mut self.referee);
-        let mut scene = scene(&self.referee, record.player_after(record.tree.main_line()));
-        let marks = record.territory_marks();
+        let moves = self.referee.moves();
+        if options.move_number.is_some_and(|wanted| wanted > moves) {
+            return Err(Error::NoSuchMove { wanted: last_move, moves });
+        }
+        let is_last_position = last_move >= moves;
+        let mut to_play = record.player_after(record.tree.main_line());
+        if !is_last_position {
+            let nodes = record.up_to_move(record.tree.main_line().collect(), last_move);
+            replay::play_until(
+                record,
+                played_under,
+                &mut self.referee,
+                nodes.iter().copied(),
+                last_move,
+            );
+            to_play = record.player_after(nodes.into_iter());
+        }
+        let mut scene = scene(&self.referee, to_play);
+        let marks = record.territory_marks().filter(|_| is_last_position);
         scene.passed |= marks.is_some();
         let position = &scene.position;
         let sets: Vec<&Rules> = sets.into_iter().collect();
@@ -141,12 +178,12 @@ impl Counter {
                 _ if is_played_out => (DeadFrom::Analysis, Some(life::surely_dead(position))),
                 _ => (DeadFrom::Analysis, None),
             };
-        let known = named.map(|stones| whole_chains(position, &stones));
+        let alive = whole_chains(position, &stones_named(position, &options.alive)?);
+        let mut known = named.map(|stones| whole_chains(position, &stones));
+        known.iter_mut().for_each(|dead| dead.retain(|stone| !alive.contains(stone)));
         // Some engines answer with an empty list whatever the board.
         let unlisted = match dead_from == DeadFrom::Engine && known == Some(Vec::new()) {
-            true => {
-                life::study(&scene, Request { dead: None, finish: false, judges: &JUDGES }).dead
-            }
+            true => life::study(&scene, Request::default()).dead,
             false => Vec::new(),
         };
         let finishing = match options.finish {
@@ -159,7 +196,9 @@ impl Counter {
             Finish::Auto | Finish::Always => Finishing::All,
         };
         let finish = sets.into_iter().any(|rules| finishing.applies_to(rules));
-        let request = Request { dead: known.as_deref(), finish, judges: &JUDGES };
+        let effort = options.effort.map_or(1, u32::from);
+        let request =
+            Request { dead: known.as_deref(), alive: &alive, finish, effort, ..Request::default() };
         let study = (finish || known.is_none()).then(|| life::study(&scene, request));
         // White's passes while Black places a handicap are no passes of the game.
         let (placed, passes) = record.handicap_moves();
@@ -173,13 +212,26 @@ impl Counter {
                 .flat_map(|study| study.claims.clone())
                 .collect(),
             tally: self.referee.tally_from(if passes > 0 { placed + passes } else { 0 }),
+            taken_late: Default::default(),
             handicap: record.handicap_or_one(),
             position: scene.position,
         };
         let with_moves = study.as_ref().filter(|study| !study.moves.is_empty());
         let finished =
             with_moves.map(|study| stood.continued(&study.moves, study.dead_after.clone()));
-        Ok(Judgment { stood, dead_from, study, unlisted, finished, finishing })
+        let (cycle, recorded) =
+            (self.referee.closing_cycle(), record.outcome().filter(|_| is_last_position));
+        Ok(Judgment {
+            stood,
+            dead_from,
+            study,
+            unlisted,
+            cycle,
+            recorded,
+            is_last_position,
+            finished,
+            finishing,
+        })
     }
 }
 
@@ -191,15 +243,20 @@ pub(crate) fn count_as_it_stands(
     to_play: Color,
 ) -> Count {
     let scene = scene(referee, to_play);
-    let dead = life::study(&scene, Request { dead: None, finish: false, judges: &JUDGES }).dead;
+    let dead = life::study(&scene, Request::default()).dead;
     let ending = Ending {
         position: scene.position,
         dead,
         claims: Vec::new(),
         tally: referee.tally(),
+        taken_late: Default::default(),
         handicap: record.handicap_or_one(),
     };
     Count::of(&ending, &terms.rules, terms.komi)
+}
+
+pub(crate) fn reading_under(rules: &Rules) -> Reading {
+    Reading { attacker_can_wait: rules.bent_four == BentFour::Dead, ..Reading::USUAL }
 }
 
 pub(crate) fn scene(referee: &Referee, to_play: Color) -> Scene {

@@ -187,7 +187,14 @@ mod tests {
             .filter(|&index| is_dead(index))
             .flat_map(|index| chains[index].clone())
             .collect();
-        Ending { position, dead, claims: Vec::new(), tally: referee.tally(), handicap }
+        Ending {
+            taken_late: Default::default(),
+            position,
+            dead,
+            claims: Vec::new(),
+            tally: referee.tally(),
+            handicap,
+        }
     }
 
     proptest! {

@@ -14,5 +14,7 @@ pub use doubt::{Confidence, Doubt, DoubtKind};
 #[cfg(feature = "cli")]
 pub(crate) use judge::Engine;
 pub use judge::Finish;
-pub(crate) use judge::{Counter, DeadFrom, Judgment, Options, count_as_it_stands, scene};
+pub(crate) use judge::{
+    Counter, DeadFrom, Judgment, Options, count_as_it_stands, reading_under, scene,
+};
 pub use score::Score;

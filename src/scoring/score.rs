@@ -14,7 +14,7 @@ use crate::rules::Points;
 pub struct Score {
     /// Black minus White, komi included.
     pub margin: Points,
-    /// By this count; `None` is a draw.
+    /// By this count; `None` is a draw, or a game with no result.
     pub winner: Option<Color>,
     /// How far the count can be trusted.
     pub confidence: Confidence,
@@ -69,7 +69,10 @@ impl Score {
         let ending = judgment.ending(rules).clone();
         let count = Count::of(&ending, rules, terms.komi);
         let (confidence, doubts) = judgment.confidence(rules);
-        let recorded = record.counted_margin().filter(|_| confidence != Confidence::Unfinished);
+        let recorded = record
+            .counted_margin()
+            .filter(|_| confidence != Confidence::Unfinished && judgment.is_last_position);
+        let is_void = judgment.is_void(rules);
         let is_decided = |outcome: &Outcome| {
             outcome.is_early_win()
                 || (confidence == Confidence::Unfinished
@@ -79,11 +82,11 @@ impl Score {
         let settled = recorded.filter(|_| confidence == Confidence::Settled);
         Ok(Score {
             margin: count.margin,
-            winner: count.winner,
-            result: record
-                .outcome()
-                .filter(is_decided)
-                .unwrap_or(Outcome::of_count(count.margin, count.winner)),
+            winner: count.winner.filter(|_| !is_void),
+            result: judgment.recorded.filter(is_decided).unwrap_or(match is_void {
+                true => Outcome::Void,
+                false => Outcome::of_count(count.margin, count.winner),
+            }),
             dead: if rules.remove_dead { judgment.stood.dead.clone() } else { Vec::new() },
             dead_from: judgment.dead_from,
             added_moves: judgment.added_moves(rules).to_vec(),

@@ -125,7 +125,8 @@ pub(super) fn prop_value(input: &[u8], leads: LeadBytes) -> Parsed<'_, &[u8]> {
     let escaped = preceded(mark(b'\\'), alt((character(), take(1_usize))));
     let text = recognize((plain, many0_count((alt((escaped, character())), plain))));
     // Nearly every value is one run of plain text.
-    preceded(mark(b'['), alt((terminated(plain, mark(b']')), terminated(text, mark(b']'))))).parse(input)
+    preceded(mark(b'['), alt((terminated(plain, mark(b']')), terminated(text, mark(b']')))))
+        .parse(input)
 }
 
 /// Up to the next byte that may end a value or escape one that would.

@@ -161,7 +161,7 @@ fn whole_start(text: &[u8], first: usize) -> Option<Start> {
 }
 
 /// Whether text outside a game holds what look like moves or stones.
-pub(super) fn looks_like_sgf(text: &[u8]) -> bool {
+pub(crate) fn looks_like_sgf(text: &[u8]) -> bool {
     memchr::memchr_iter(b'[', text).any(|at| {
         matches!(
             (&text[..at], &text[at + 1..]),

@@ -77,8 +77,7 @@ impl Lesson {
                         .iter_mut()
                         .zip(hidden)
                         .for_each(|(slope, unit)| *slope += pull * unit);
-                    for (row, value) in
-                        gradient[1 + facts.first_input..].iter_mut().zip(&facts.values)
+                    for (row, value) in gradient[net.rows_for(facts)].iter_mut().zip(&facts.values)
                     {
                         row.iter_mut().zip(back).for_each(|(slope, back)| *slope += back * value);
                     }
@@ -99,11 +98,13 @@ pub(super) fn fit(lessons: &[Lesson]) -> String {
         .iter()
         .flat_map(|lesson| &lesson.questions)
         .flat_map(|question| question.0.iter().flatten());
-    let inputs = parts.map(|facts| facts.first_input + facts.values.len()).max().unwrap_or(0);
-    let mut net = Net {
-        rows: (0..=inputs).map(|_| std::array::from_fn(|_| 0.3 * (random() - 0.5))).collect(),
-    };
-    let zeros = vec![[0.0; HIDDEN]; inputs + 1];
+    let kinds: BTreeMap<_, _> = parts.map(|facts| (facts.kind, facts)).collect();
+    let names =
+        [["", "", "output"]].into_iter().chain(kinds.values().flat_map(|facts| facts.inputs()));
+    let names: Vec<_> = names.map(|name| name.map(str::to_owned)).collect();
+    let rows = names.iter().map(|_| std::array::from_fn(|_| 0.3 * (random() - 0.5))).collect();
+    let mut net = Net { rows, names };
+    let zeros = vec![[0.0; HIDDEN]; net.rows.len()];
     let (mut mean, mut square) = (zeros.clone(), zeros.clone());
     let steps = EPOCHS * lessons.len() / BATCH;
     for step in 0..steps {
@@ -122,8 +123,9 @@ pub(super) fn fit(lessons: &[Lesson]) -> String {
             *weight += rate * (*mean / (square.sqrt() + 0.01) - DECAY * *weight);
         }
     }
-    let line = |row: &[f32; HIDDEN]| {
-        row.map(|weight| ((1000.0 * weight).round() as i32).to_string()).join(" ") + "\n"
+    let line = |(name, row): (&[String; 3], &[f32; HIDDEN])| {
+        let weights = row.map(|weight| ((1000.0 * weight).round() as i32).to_string());
+        format!("{} {}\n", name.join("/"), weights.join(" "))
     };
-    net.rows.iter().map(line).collect()
+    net.names.iter().zip(&net.rows).map(line).collect()
 }

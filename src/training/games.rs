@@ -33,7 +33,7 @@ impl Game {
     }
 
     pub fn study(&self, finish: bool, judges: &Judges) -> Study {
-        life::study(&self.scene, Request { dead: None, finish, judges })
+        life::study(&self.scene, Request { finish, judges, ..Request::default() })
     }
 
     fn shortfall_of(&self, ending: &Ending) -> i32 {
@@ -68,6 +68,7 @@ fn counted_game(text: &[u8]) -> Option<Game> {
         dead: Vec::new(),
         claims: Vec::new(),
         tally: referee.tally(),
+        taken_late: Default::default(),
         handicap: record.handicap,
     };
     (referee.moves() >= 200).then(|| Game {

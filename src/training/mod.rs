@@ -94,7 +94,8 @@ pub fn train(folders: &[PathBuf]) -> io::Result<()> {
         lessons.retain(|lesson| lesson.questions.iter().any(|question| question.1.len() > 1));
         eprintln!("{name}: {} of {} games have something to teach", lessons.len(), games.len());
         let weights = fit::fit(&lessons);
-        fs::write(format!("src/life/weights/{name}.txt"), &weights).map(|()| Net::read(&weights))
+        fs::write(format!("src/life/weights/{name}.txt"), &weights)?;
+        Net::read(&weights).map_err(io::Error::other)
     };
     // Each judge learns from games in which those before it have had their say.
     judges.status = learn("status", status_lesson, &judges)?;

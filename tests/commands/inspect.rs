@@ -20,7 +20,7 @@ fn chains_on_shared_eyes_are_one_living_group() {
     assert_eq!(found["groups"].as_array().unwrap().len(), 1);
     assert_eq!(
         found["chains"][0],
-        json!({"color": "B", "stones": ["B9"], "liberties": ["A9", "C9", "B8"], "atari": false, "group": 0})
+        json!({"color": "B", "stones": ["B9"], "liberties": ["A9", "C9", "B8"], "atari": false, "group": 0, "to_capture": null, "to_escape": null})
     );
     assert!(found["eyes"].as_array().unwrap().iter().all(|eye| eye["real"] == true));
 }

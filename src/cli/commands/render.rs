@@ -207,7 +207,9 @@ impl Task for Render<'_> {
     type Totals = ();
     type Row = ();
 
-    const POINT_OPTION: &'static str = "--region";
+    fn point_option(&self) -> &'static str {
+        "--region"
+    }
 
     fn tools(&self) -> Counter {
         Counter::default()

@@ -148,7 +148,7 @@ impl Conversion {
             Lines::Together => Box::new([tree.all_nodes().collect()].into_iter()),
         };
         Ok(lines.map(|nodes| match self.last_move {
-            Some(last) => reshape::up_to_move(record, nodes, last),
+            Some(last) => record.up_to_move(nodes, last),
             None => nodes,
         }))
     }

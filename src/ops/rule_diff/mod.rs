@@ -142,6 +142,7 @@ impl RuleComparison {
         let (count, both) = (account.as_ref().map(|own| &own.count), account.as_ref().zip(base));
         let counted = count.filter(|_| self.has_counted_winner());
         let offence = self.legality.first_illegal(self.results.len());
+        let is_void = self.judgment.as_ref().is_some_and(|judgment| judgment.is_void(&rules));
         self.results.push(RuleResult {
             rules: rules.into_owned(),
             komi,
@@ -149,7 +150,13 @@ impl RuleComparison {
             first_illegal: offence.map(|offence| (offence.number, offence.violation)),
             margin: count.map(|count| count.margin),
             result: counted
-                .map(|count| Outcome::of_count(count.margin, count.winner))
+                .map(|count| {
+                    if is_void {
+                        Outcome::Void
+                    } else {
+                        Outcome::of_count(count.margin, count.winner)
+                    }
+                })
                 .or(self.recorded),
             shift: both.map(|(own, base)| own.count.margin - base.count.margin),
             causes: both.map(|(own, base)| own.against(base)).unwrap_or_default(),
@@ -159,7 +166,8 @@ impl RuleComparison {
 
     /// Whether the count decides who won. A resigned game keeps its winner under any rules.
     pub(crate) fn has_counted_winner(&self) -> bool {
-        !self.recorded.is_some_and(Outcome::is_early_win)
+        let recorded = self.judgment.as_ref().map_or(self.recorded, |judgment| judgment.recorded);
+        !recorded.is_some_and(Outcome::is_early_win)
     }
 
     /// Whether some rule set gives another winner than the first.
@@ -223,7 +231,7 @@ impl Serialize for RuleResult {
             "first_illegal_move": number,
             "reason": reason,
             "margin": self.margin,
-            "winner": self.result.map(|result| Winner::of(result.winner())),
+            "winner": self.result.and_then(Winner::by),
             "result": self.result,
             "shift": self.shift,
             "terms": self.margin.map(|_| terms.collect::<Value>()),

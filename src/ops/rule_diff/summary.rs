@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::RuleComparison;
-use crate::record::{Outcome, Winner};
+use crate::record::Winner;
 use crate::rules::{Points, Rules};
 
 #[derive(Default)]
@@ -49,15 +49,14 @@ impl Summary {
         self.legality_differs += u64::from(comparison.disputed.is_some());
         self.winner_differs += u64::from(comparison.winner_differs());
         self.margin_differs += u64::from(comparison.margin_differs());
-        let winner =
-            |set: usize| Winner::of(comparison.results[set].result.and_then(Outcome::winner));
+        let winner = |set: usize| comparison.results[set].result.and_then(Winner::by);
         for (set, result) in comparison.results.iter().enumerate().skip(1) {
             result
                 .shift
                 .into_iter()
                 .for_each(|shift| *self.shifts.entry((set, shift)).or_default() += 1);
-            if winner(set) != winner(0) {
-                *self.flips.entry((set, winner(0), winner(set))).or_default() += 1;
+            if let Some((from, to)) = winner(0).zip(winner(set)).filter(|(from, to)| from != to) {
+                *self.flips.entry((set, from, to)).or_default() += 1;
             }
         }
     }

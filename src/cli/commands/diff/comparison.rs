@@ -5,7 +5,7 @@ use crate::cli::counting::confidence_text;
 use crate::cli::text::{printable, say, table};
 use crate::diagram::{Figure, plain};
 use crate::ops::{RuleComparison, RuleResult};
-use crate::record::Action;
+use crate::record::{Action, Outcome};
 use crate::rules::{Counting, Points};
 use crate::scoring::ledger::Cause;
 use crate::scoring::legality::Offence;
@@ -27,7 +27,9 @@ pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
     };
     let mut text = format!("{state}{}\n", recorded.unwrap_or_default());
     write_legality(comparison, &mut text);
-    let Some(base) = &first.account else { return text };
+    if first.account.is_none() {
+        return text;
+    }
     let komi = format!("komi ({})", first.komi_basis.word());
     let mut lines =
         vec![["  rules", &komi, "result", "shift", "because of"].map(String::from).to_vec()];
@@ -39,11 +41,16 @@ pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
         let mut line = vec![
             format!("  {}", name(result)),
             result.komi.to_string(),
-            count.describe(&result.rules),
+            if result.result == Some(Outcome::Void) {
+                "no result".to_owned()
+            } else {
+                count.describe(&result.rules)
+            },
         ];
         let causes: Vec<_> =
             result.causes.iter().map(|&term| term_text(term, first.rules.counting)).collect();
-        let flips = count.winner != base.count.winner && comparison.has_counted_winner();
+        let flips =
+            result.result.and_then(Outcome::winner) != first.result.and_then(Outcome::winner);
         let reason = causes.join(", ") + if flips { "; the winner changes" } else { "" };
         line.extend(
             result

@@ -127,6 +127,10 @@ impl Task for Diff<'_> {
         if self.args.summary { Format::Text } else { self.args.report.format }
     }
 
+    fn point_option(&self) -> &'static str {
+        self.args.counting.point_option()
+    }
+
     fn games_per_unit(&self) -> usize {
         4
     }

@@ -67,6 +67,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
             "-o and --out-dir are for counted records; add --to sgf, or redirect the report with >"
         );
     }
+    if args.to.is_some() && args.counting.counts_an_earlier_position() {
+        bail!("--to sgf marks the end of a game; cut it first, with `sgfkit convert --up-to N`");
+    }
     args.files.one.insist_on_sgf("score")?;
     let plan = args.counting.plan(args.rules.preferences())?;
     let score = Scoring { args, plan, one_file: args.inputs.is_one_file() };
@@ -92,6 +95,10 @@ impl Task for Scoring<'_> {
 
     fn destination(&self) -> Destination {
         self.args.files.destination("sgf")
+    }
+
+    fn point_option(&self) -> &'static str {
+        self.args.counting.point_option()
     }
 
     fn games_per_unit(&self) -> usize {

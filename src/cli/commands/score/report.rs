@@ -3,9 +3,11 @@
 use crate::board::Color;
 use crate::cli::counting::confidence_text;
 use crate::cli::text::{printable, say, table};
-use crate::count::Count;
+use crate::count::{Count, Item};
 use crate::diagram::{Figure, plain};
 use crate::ops::ScoreReport;
+use crate::record::Outcome;
+use crate::rules::Points;
 use crate::scoring::Score;
 
 pub fn line(report: &ScoreReport) -> String {
@@ -24,9 +26,14 @@ pub fn line(report: &ScoreReport) -> String {
         };
         mismatch.explanation() + note
     });
+    let counted = score.count.describe(&report.rules);
     format!(
         "{} ({}); {} rules ({}), komi {} ({}){}{}",
-        score.count.describe(&report.rules),
+        if score.result == Outcome::Void {
+            format!("no result; the board counts {counted}")
+        } else {
+            counted
+        },
         confidence_text(report.size, score.confidence, &score.doubts, score.count.margin),
         printable(report.rules.name()),
         report.rules_basis.word(),
@@ -74,6 +81,11 @@ pub fn details(score: &Score, report: &ScoreReport) -> String {
         size.vertices(&score.dead).join(" ")
     };
     say!(text, "  dead stones: {dead}");
+    let taken = score.breakdown().find(|line| line.0 == Item::Dead).map(|line| line.1 + line.2);
+    let uncounted = taken.map(|taken| Points::whole(score.dead.len() as i32) - taken);
+    if let Some(uncounted) = uncounted.filter(|&uncounted| uncounted > Points::ZERO) {
+        say!(text, "  not taken, being in a seki or saved by an added move: {uncounted}");
+    }
     if !score.added_moves.is_empty() {
         let moves: Vec<_> =
             score.added_moves.iter().map(|&played| size.move_name(played)).collect();
