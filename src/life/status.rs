@@ -78,8 +78,8 @@ pub(super) fn judge<const N: usize>(goban: &mut Goban<N>, said: Said<N>, net: &N
             vacant.iter().filter(|&at| playouts.hold(&Bits::single(at), Color::Black).abs() < firm);
         contested.count() * 100 > goban.size.area() * MOST_CONTESTED_PERCENT
     });
-    // Players who pass on a board with some stones on it have agreed on them.
-    let is_opening = is_opening && !(said.passed && 5 * goban.occupied().len() > goban.size.area());
+    // Players who pass on a board that is a third full have agreed on the dead.
+    let is_opening = is_opening && !(said.passed && 3 * goban.occupied().len() > goban.size.area());
     if let Some(dead) = said.dead {
         return Status { dead, proven, fights: Vec::new(), playouts, is_in_play };
     }
