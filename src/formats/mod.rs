@@ -119,7 +119,7 @@ impl InputFormat {
             () if named(&["ngf"]) => InputFormat::Ngf,
             () if named(&["ugf", "ugi"]) => InputFormat::Ugf,
             () if named(&["json", "jsonl", "ndjson"]) => InputFormat::Json,
-            () if !crate::sgf::looks_like_sgf(head) && typed::starts(head) => InputFormat::Diagram,
+            () if !crate::sgf::holds_a_game(head) && typed::starts(head) => InputFormat::Diagram,
             () => InputFormat::Sgf,
         }
     }

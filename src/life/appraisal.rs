@@ -46,6 +46,8 @@ pub(crate) struct Case {
     pub life: Life,
     /// Whether it was read out, rather than judged.
     pub is_proved: bool,
+    /// Whether more effort might prove it.
+    pub is_cut_short: bool,
     pub by_ko: bool,
     /// The best play if its owner starts, and if the opponent does. Either may be empty.
     pub defence: Line,
@@ -54,7 +56,14 @@ pub(crate) struct Case {
 
 impl Case {
     fn plain(life: Life, is_proved: bool) -> Case {
-        Case { life, is_proved, by_ko: false, defence: Line::new(), attack: Line::new() }
+        Case {
+            life,
+            is_proved,
+            is_cut_short: false,
+            by_ko: false,
+            defence: Line::new(),
+            attack: Line::new(),
+        }
     }
 
     /// What the budget did not reach is taken from the `judged` status.
@@ -72,10 +81,14 @@ impl Case {
             (_, Fate::Seki) => Life::Seki,
             _ => Life::Alive,
         };
-        let [attack, defence] = [attacked, defended].map(|Attempt { line, .. }| line);
+        let [attack, defence] = [attacked, defended].map(|Attempt { fate, line }| {
+            // A guess at the first move is worth giving only as a vital point.
+            if fate.is_some() || life == Life::Unsettled { line } else { Line::new() }
+        });
         Some(Case {
             life,
             is_proved,
+            is_cut_short: !is_proved,
             by_ko: worst == Fate::Ko || best == Fate::Ko,
             defence,
             attack,
@@ -147,7 +160,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         self.safe = self.judged_as(Life::UnconditionallyAlive);
         self.settle(self.safe, Case::plain(Life::UnconditionallyAlive, true));
         let unsure = self.read_tactics();
-        self.solve_enclosures();
+        let unsolved = self.solve_enclosures();
         for stone in self.heads(self.open) {
             let (chain, point) = (self.goban.chain(stone).stones, self.goban.point(stone));
             let Threat { capture, escape } = self.found.threats[point].clone();
@@ -157,11 +170,14 @@ impl<'a, const N: usize> Appraiser<'a, N> {
                 (Some(attack), _) => Case {
                     life: if escape.is_some() { Life::Unsettled } else { Life::Dead },
                     is_proved: escape.is_none() || !unsure.has(stone),
+                    is_cut_short: unsure.has(stone),
                     by_ko: false,
                     defence: escape.unwrap_or_default(),
                     attack,
                 },
-                (None, life) => Case::plain(life, false),
+                (None, life) => {
+                    Case { is_cut_short: unsolved.has(stone), ..Case::plain(life, false) }
+                }
             };
             self.settle(chain, case);
         }
@@ -251,7 +267,8 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         })
     }
 
-    fn solve_enclosures(&mut self) {
+    /// Returns the stones for which the budget ran out.
+    fn solve_enclosures(&mut self) -> Bits<N> {
         let (alive, dead) = (self.judged_as(Life::Alive), self.judged_as(Life::Dead));
         let mut problems: Vec<(usize, Enclosure<N>)> = Vec::new();
         for stone in self.heads(self.open) {
@@ -293,6 +310,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
                 tried |= enclosure.arena & self.goban.stones[enclosure.defender];
             }
         }
+        tried
     }
 
     /// A wide territory, or a few stones lost in one, would use any budget up and stay unproved.
@@ -325,9 +343,8 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         let solution = tsumego::solve(goban, &problem, terms);
         *budget -= solution.positions_read;
         let case = Case::solved(solution, judged)?;
-        // What lies beyond a gap was taken to bear the judgment out, so only its reversal is proved.
-        let is_reversal =
-            if judged == Life::Dead { case.life >= Life::Seki } else { case.life == Life::Dead };
+        // Beyond a gap all is taken to be the attacker's, so only life without it is proved.
+        let is_reversal = judged == Life::Dead && case.life >= Life::Seki;
         Some(Case {
             is_proved: case.is_proved && is_closed && (enclosure.exits.is_empty() || is_reversal),
             ..case

@@ -37,6 +37,7 @@ pub(crate) use appraisal::{Case, Life, Reading, Threat, appraise};
 pub(crate) use benson::surely_dead;
 pub(crate) use study::{Contested, Request, Scene, Study, study};
 pub(crate) use territory::{Eye, Verdict, small_eyes, verdicts};
+#[cfg(feature = "cli")]
 pub(crate) use tsumego::Line;
 
 #[cfg(test)]

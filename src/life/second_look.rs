@@ -9,6 +9,8 @@ use super::tsumego::{self, Enclosure, Fate, Terms};
 const GROUP_BUDGET: i64 = 800;
 const BOARD_BUDGET: i64 = 4 * GROUP_BUDGET;
 const MOST_POINTS: usize = 12;
+/// For a group that the judge is unsure of: the most points, and how many times the budget.
+const CLOSE_LOOK: (usize, i64) = (18, 12);
 /// Fewer living stones are a matter for the endgame.
 const FEWEST_STONES: usize = 4;
 
@@ -26,18 +28,20 @@ pub(super) fn objections<const N: usize>(
     goban: &Goban<N>,
     dead: Bits<N>,
     safe: Bits<N>,
+    doubted: Bits<N>,
     terms: Terms,
 ) -> Vec<Objection<N>> {
     let mut chains: Vec<_> =
         goban.chains_in(goban.occupied() - safe).filter(|chain| chain.size > 1).collect();
-    chains.sort_by_key(|chain| std::cmp::Reverse(chain.size));
+    chains.sort_by_key(|chain| (!chain.stones.meets(&doubted), std::cmp::Reverse(chain.size)));
     let (mut found, mut seen, mut left) = (Vec::new(), Bits::EMPTY, BOARD_BUDGET * terms.budget);
     let regions = Regions::of(goban, dead);
     for stone in chains.into_iter().filter_map(|chain| chain.stones.first()) {
+        let (most_points, times) = if doubted.has(stone) { CLOSE_LOOK } else { (MOST_POINTS, 1) };
         if seen.has(stone) || left <= 0 {
             continue;
         }
-        let Some(enclosure) = Enclosure::around(goban, stone, safe, MOST_POINTS) else { continue };
+        let Some(enclosure) = Enclosure::around(goban, stone, safe, most_points) else { continue };
         let stones = enclosure.arena & goban.stones[enclosure.defender];
         seen |= stones;
         let is_dead = dead.has(stone);
@@ -47,11 +51,15 @@ pub(super) fn objections<const N: usize>(
         {
             continue;
         }
-        let enclosure = if is_dead { enclosure.closed() } else { enclosure };
-        let budget = left.min(GROUP_BUDGET * terms.budget);
+        // A living group may well have more beyond a gap.
+        if !is_dead && !enclosure.exits.is_empty() {
+            continue;
+        }
+        let enclosure = enclosure.closed();
+        let budget = times * left.min(GROUP_BUDGET * terms.budget);
         let (fates, read) =
             tsumego::challenge(goban, &enclosure, is_dead, Terms { budget, ..terms });
-        left -= read;
+        left -= read / times;
         let fate = match fates {
             None => continue,
             Some((Some(Fate::Dead), Some(Fate::Dead))) => Some(Fate::Dead),

@@ -24,6 +24,8 @@ const HOPELESS: f32 = 0.1;
 /// first measure of firmness it is then an opening, and by the second at least still in play.
 const MOST_CONTESTED_PERCENT: usize = 8;
 const FIRM_HOLDS: [f32; 2] = [0.5, 0.7];
+/// A wall that survives so often is not killed for a gap of so many points.
+const HOLDS_ITS_OWN: f32 = 0.8;
 const WIDEST_GAP: usize = 3;
 /// The groups of one fight that are weighed; any others go by the playouts.
 const MOST_GROUPS: usize = 6;
@@ -42,6 +44,15 @@ pub(super) struct Status<const N: usize> {
 }
 
 impl<const N: usize> Status<N> {
+    /// The stones over which a fight could well go another way.
+    pub fn doubted(&self) -> Bits<N> {
+        let rivals = self
+            .fights
+            .iter()
+            .flat_map(|fight| fight.rivals(0.02).map(|&rival| (rival, *fight.chosen())));
+        rivals.fold(Bits::EMPTY, |all, (rival, chosen)| all | (rival - chosen) | (chosen - rival))
+    }
+
     /// Of `stones`, just those in `dead` die, and no fight over them is in doubt.
     pub fn overrule(&mut self, stones: Bits<N>, dead: Bits<N>) {
         self.dead = (self.dead - stones) | dead;
@@ -143,7 +154,7 @@ fn is_open_to_doubt<const N: usize>(
         );
         // A wall with a gap in it is no less alive for that.
         let room = (goban.near(&stones) & leaking).flooded(&leaking, goban.stride);
-        room.len() < eyes::AMPLE_SPACE
+        (room.len() < eyes::AMPLE_SPACE || survival < HOLDS_ITS_OWN)
             && (survival < SURELY_ALIVE || regions.half_eyes(goban, reach, color) < 4)
     }
 }

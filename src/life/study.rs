@@ -109,7 +109,8 @@ fn statuses<const N: usize>(
         return (status, Bits::EMPTY, Vec::new());
     }
     let bent_four = bent_four::settle(goban, &mut status, said.alive);
-    let mut objections = second_look::objections(goban, status.dead, status.proven, terms);
+    let mut objections =
+        second_look::objections(goban, status.dead, status.proven, status.doubted(), terms);
     objections.retain(|objection| {
         !(objection.stones | objection.intruders).meets(&(said.alive | bent_four))
     });
@@ -160,6 +161,7 @@ fn study_on<const N: usize>(mut goban: Goban<N>, scene: &Scene, request: Request
             &field.goban,
             field.dead,
             status.proven,
+            Bits::EMPTY,
             Terms { ko: None, ..terms },
         );
         objections.retain(|group| {

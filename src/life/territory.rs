@@ -211,7 +211,12 @@ impl<'g, const N: usize> Side<'g, N> {
         let lacks_eyes = |&group: &Bits<N>| {
             let enclosure = self.enclosure(group);
             let is_small = (enclosure.arena - self.regions.living[self.color]).len() <= MOST_POINTS;
-            is_small && tsumego::makes_two_eyes(self.goban, &enclosure, budget) == Some(false)
+            // Stones with no eye in open country are in the middle of a game.
+            let is_at_large = !group.meets(&self.regions.territory[self.color])
+                && (group & self.links).len() > eyes::AMPLE_SPACE;
+            is_small
+                && !is_at_large
+                && tsumego::makes_two_eyes(self.goban, &enclosure, budget) == Some(false)
         };
         short.into_iter().filter(lacks_eyes).fold(Bits::EMPTY, |all, group| all | group)
     }

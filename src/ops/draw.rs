@@ -109,6 +109,11 @@ impl Drawing {
         self.as_text(game, Picture::Text(Style::Ascii))
     }
 
+    /// With box drawing, and with names and comments in their own script.
+    pub fn unicode(&self, game: &Game<'_>) -> Result<String, Error> {
+        self.as_text(game, Picture::Text(Style::Unicode))
+    }
+
     /// In the notation of Sensei's Library.
     pub fn sensei(&self, game: &Game<'_>) -> Result<String, Error> {
         self.as_text(game, Picture::Sensei)

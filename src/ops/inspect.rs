@@ -85,6 +85,7 @@ impl Inspected {
             groups.filter(|group| self.point.is_some() || group.case.life == Life::Unsettled)
         {
             let (name, enemy) = (size.vertex(stones[0]), color.opponent());
+            let doubt = if case.is_proved { "" } else { ", as far as was read" };
             let (defended, attacked) = match case.life {
                 Life::Unsettled if case.by_ko => {
                     ("is saved, or fights a ko", "is killed, or fights a ko")
@@ -98,7 +99,7 @@ impl Inspected {
                 [(*color, defended, &case.defence), (enemy, attacked, &case.attack)]
             {
                 sequences.push(Sequence {
-                    title: format!("{first} first: {name} {outcome}"),
+                    title: format!("{first} first: {name} {outcome}{doubt}"),
                     stones,
                     moves,
                 });

@@ -153,7 +153,8 @@ fn name(point: Point) -> String {
 
 impl Game<'_> {
     /// Finds the dead stones, finishes the game if need be, and counts it under `rules` or else its
-    /// own. The recorded result plays no part, so a resigned game is counted too.
+    /// own. The recorded result plays no part in the margin, so a resigned game is counted too; its
+    /// [`Score::result`] is still the resignation.
     ///
     /// ```
     /// use sgfkit::Color;

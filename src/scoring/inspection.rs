@@ -101,7 +101,7 @@ fn judged(position: &Position, study: &Study) -> Grid<Life> {
     let survey = Survey::of(position, &study.dead, &[]);
     let mut life = Grid::from_fn(position.size(), |point| match survey.map[point] {
         _ if survey.dead[point] => Life::Dead,
-        Verdict::SekiStone(_) => Life::Seki,
+        Verdict::SekiStone(_) if !study.is_open => Life::Seki,
         _ => Life::Alive,
     });
     study.proven.iter().for_each(|&stone| life[stone] = Life::UnconditionallyAlive);

@@ -105,6 +105,10 @@ pub(super) fn find_start(text: &[u8]) -> Option<Start> {
     fragment_body(before).or_else(bare).map(lost).or(whole)
 }
 
+pub(crate) fn holds_a_game(text: &[u8]) -> bool {
+    find_start(text).is_some()
+}
+
 /// Where reading can start in a text that is the end of a game.
 #[cold]
 fn fragment_body(text: &[u8]) -> Option<usize> {
@@ -161,7 +165,7 @@ fn whole_start(text: &[u8], first: usize) -> Option<Start> {
 }
 
 /// Whether text outside a game holds what look like moves or stones.
-pub(crate) fn looks_like_sgf(text: &[u8]) -> bool {
+pub(super) fn looks_like_sgf(text: &[u8]) -> bool {
     memchr::memchr_iter(b'[', text).any(|at| {
         matches!(
             (&text[..at], &text[at + 1..]),

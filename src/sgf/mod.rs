@@ -30,7 +30,7 @@ pub(crate) use editable::{Rewritten, single_values};
 pub(crate) use fault::{APPLE_DOUBLE, Fault, FaultKind, Refusal};
 pub(crate) use id::{Id, IdSet};
 pub(crate) use location::Location;
-pub(crate) use lookahead::looks_like_sgf;
+pub(crate) use lookahead::holds_a_game;
 pub(crate) use text::{escape, unescaped_text};
 pub(crate) use tree::{Node, NodeIndex, Outline, Property, Span, Tree};
 

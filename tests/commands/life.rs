@@ -124,3 +124,20 @@ fn the_dead_stones_that_are_listed_are_those_that_are_counted() {
         .map(|color| found["breakdown"]["dead_stones_taken"][color].as_u64().unwrap());
     assert_eq!((taken[0] + taken[1]) as usize, found["dead"].as_array().unwrap().len());
 }
+
+#[test]
+fn shapes_as_books_draw_them_do_not_live_by_crawling() {
+    let status = |text: &str, stone: &str| {
+        holding(&row(text, &["inspect"])["groups"], stone)["status"].clone()
+    };
+    let side = |rows: &[&str]| format!("{}\n-----\n", rows.join("\n"));
+    assert_eq!(status(&side(&[".OOOOOOOO.", ".OXXXXXXO.", ".........."]), "K2"), "dead");
+    assert_eq!(status(&side(&[".OOOOOOOOO.", ".OXXXXXXXO.", "..........."]), "K2"), "unsettled");
+    assert_eq!(status(&corner(". ..XO ..XO.O .XXO .OO ...O"), "C8"), "dead");
+}
+
+#[test]
+fn a_crosscut_is_no_seki() {
+    let found = row("(;B[jj];W[kj];B[kk];W[jk])", &["inspect"]);
+    assert!(found["groups"].as_array().unwrap().iter().all(|group| group["status"] == "alive"));
+}

@@ -82,3 +82,9 @@ fn our_own_drawings_are_read_back() {
         second.lines().take(11).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn a_diagram_in_a_comment_does_not_make_a_record_one() {
+    let old = "(\n;\nGaMe[1]Comment[\n. X .\n. O .\n]\n;Black[pd]\n)";
+    assert_eq!(pick(&row(old, &["info"]), "format moves"), json!(["sgf", 1]));
+}

@@ -7,9 +7,10 @@ use crate::life::regions::Regions;
 
 /// Empty points beyond which a space behind a wall is open country, and no part of the fight.
 const POCKET: usize = 8;
-/// How far from its stones a nearly enclosed group is followed, and the widest way out.
-const FARTHEST: usize = 4;
-const WIDEST_EXIT: usize = 3;
+/// How far from its stones a nearly enclosed group is followed, and the most ways out:
+/// one at each end of a group on the edge has two points, or three.
+const FARTHEST: usize = 3;
+const MOST_EXITS: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(in crate::life) struct Enclosure<const N: usize> {
@@ -62,7 +63,7 @@ impl<const N: usize> Enclosure<N> {
     /// Whether it rests on what is judged otherwise: on dead stones, or on the attacker's being safe
     /// in what is the defender's territory.
     pub fn contradicts(&self, goban: &Goban<N>, dead: Bits<N>, regions: &Regions<N>) -> bool {
-        let beyond = (goban.near(&self.arena) & goban.empty) - self.arena - self.exits;
+        let beyond = (goban.near(&self.arena) & goban.empty) - self.arena;
         (self.wall(goban) | self.friends(goban)).meets(&dead)
             || beyond.meets(&regions.territory[self.defender])
     }
@@ -125,9 +126,11 @@ fn behind_a_gap<const N: usize>(
             .filter(|space| (*space & goban.empty).len() <= POCKET);
         inside = pockets.fold(inside, |all, space| all | space);
         let exits = (goban.near(&inside) & room) - inside;
+        let beyond_edge = exits - goban.near(&goban.rim);
+        let is_narrow =
+            exits.len() <= MOST_EXITS && (beyond_edge.is_empty() || exits.len() <= MOST_EXITS / 2);
         let is_out = goban.near(&exits).meets(&(inside & goban.occupied()));
-        if step > 1 && exits.len() <= WIDEST_EXIT && !is_out && (inside & goban.empty).len() <= most
-        {
+        if step > 1 && is_narrow && !is_out && (inside & goban.empty).len() <= most {
             found = Some((inside, exits));
         }
     }

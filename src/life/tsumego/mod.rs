@@ -188,7 +188,7 @@ impl<'p, const M: usize> Solver<'p, M> {
             return (None, read);
         }
         // This is rare, and worth a closer look.
-        self.left *= 8;
+        self.left *= 4;
         let Solution { attacked, defended, .. } = self.solve();
         (Some((attacked.fate, defended.fate)), read)
     }

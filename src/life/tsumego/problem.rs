@@ -78,8 +78,7 @@ impl<const M: usize> Problem<M> {
         };
         let outside = goban.board() - enclosure.arena;
         let anchors = ByColor::from_fn(|color| {
-            let ways_out =
-                if color == defender { enclosure.exits } else { goban.empty - enclosure.exits };
+            let ways_out = if color == defender { enclosure.exits } else { goban.empty };
             local(goban.near(&((goban.stones[color] | ways_out) & outside)))
         });
         let lost =

@@ -5,7 +5,7 @@ use crate::board::{Point, Size};
 use crate::cli::text::{say, table};
 use crate::diagram::region::around_points;
 use crate::diagram::{Figure, Mark, plain};
-use crate::life::Life;
+use crate::life::{Case, Life};
 use crate::ops::inspect::{Inspected, Sequence};
 use crate::scoring::inspection::{Chain, Group};
 
@@ -35,7 +35,12 @@ fn status(size: Size, group: &Group) -> String {
     let mut words = vec![group.case.life.key().replace('-', " ")];
     words.extend(moves(size, ["lives at", "dies at"], group.vital_points()));
     words.extend(group.case.by_ko.then(|| "by ko".to_owned()));
-    words.join(", ") + if group.case.is_proved { "" } else { " (judged)" }
+    words.join(", ")
+        + match group.case {
+            Case { is_proved: true, .. } => "",
+            Case { is_cut_short: true, .. } => " (judged; more --effort may prove it)",
+            _ => " (judged)",
+        }
 }
 
 fn groups(Inspected { scene, found, point, .. }: &Inspected) -> String {
