@@ -289,6 +289,13 @@ fn literal<'t>(input: &'t str, column: &Column) -> Parsed<'t, Literal> {
             word(&["count", "resignation", "time", "forfeit", "draw", "void"]),
             "count, resignation, time, forfeit, draw or void",
         ),
+        // A rule file may give any name, so an unknown one is no mistake.
+        _ if column.name() == "rules" => (
+            Some(Literal::Text(
+                crate::rules::preset(&text).map_or(&*text, |rules| rules.name()).to_lowercase(),
+            )),
+            "",
+        ),
         _ if column.name() == "result" => (
             Outcome::read(&text).map(|result| Literal::Text(result.to_string().to_lowercase())),
             "a result, such as B+R or W+2.5",

@@ -25,6 +25,7 @@ fn conditions() {
     let met = [
         "player ~ \"shusaku\" and date < 1850 and moves >= 2 and legal",
         "date = 1846",
+        "rules = JP",
         "date in 1846-08..1846-10",
         "date <= 1846",
         "white_rank > 7d and black_rank < 1p",

@@ -144,7 +144,6 @@ impl Judgment {
     }
 
     /// Where reading overturns the look of a group, the players may have gone by the look.
-    /// Where reading overturns the look of a group, the players may have gone by the look.
     fn either_way(&self, group: &Contested, rules: &Rules) -> Option<Doubt> {
         let Contested { is_unsettled, stones, intruders } = group;
         let both = [&stones[..], intruders].concat();

@@ -294,3 +294,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_charset_that_is_set_describes_the_text() {
+    let mut tree =
+        crate::games(b"(;CA[ISO-8859-1]PB[J\xf6rg];B[tt])").next().unwrap().unwrap().to_tree();
+    assert!(tree.set(tree.root(), "CA", "GBK").is_err());
+    tree.set(tree.root(), "CA", "UTF-8").unwrap();
+    assert_eq!(tree.to_sgf(), "(;CA[UTF-8]PB[Jörg];B[tt])".as_bytes());
+    let last = tree.main_line().last().unwrap();
+    assert_eq!(tree.get::<Option<crate::board::Point>>(last, "B"), Some(None));
+}

@@ -11,10 +11,17 @@ use crate::sgf::value::{self, Rectangle};
 use crate::sgf::{escape, write};
 use crate::text::Evidence;
 
-/// A name that SGF cannot hold.
+/// Why a property cannot be set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a property's name, which is in capitals, as KM is")]
-pub struct PropertyError(String);
+#[non_exhaustive]
+pub enum PropertyError {
+    /// SGF cannot hold the name.
+    #[error("`{0}` is not a property's name, which is in capitals, as KM is")]
+    Name(String),
+    /// `CA` would misdescribe the game's text.
+    #[error("the game's text is in {0}, and can only be moved to UTF-8")]
+    Charset(&'static str),
+}
 
 /// What the values of a property can be read as.
 pub trait FromProperty: Sized {
@@ -39,15 +46,21 @@ impl GameTree {
 
     /// `None` if the node lacks the property, or if it is not of this type. A move is an
     /// `Option<Point>`, a list of points a `Vec<Point>`, and any property a `String` or a
-    /// `Vec<String>`.
+    /// `Vec<String>`. A pass is empty, even where it is written `tt`.
     pub fn get<T: FromProperty>(&self, node: NodeId, name: &str) -> Option<T> {
         let named = self.raw_properties(node).filter(|property| property.name() == name);
-        let values: Vec<_> = named.flat_map(|property| property.texts()).collect();
+        let mut values: Vec<_> = named.flat_map(|property| property.texts()).collect();
+        if matches!(name, "B" | "W") && values == ["tt"] {
+            let size = self.get(self.root(), "SZ").unwrap_or(Size::STANDARD);
+            if size.width().max(size.height()) <= 19 {
+                values[0] = Cow::Borrowed("");
+            }
+        }
         T::from_values(Some(&values).filter(|values| !values.is_empty())?)
     }
 
     /// Replaces a property in its place, or adds it. Text is written in the game's charset; if that
-    /// cannot hold it, the whole game moves to UTF-8.
+    /// cannot hold it, the whole game moves to UTF-8, as it does when `CA` is set to that.
     pub fn set(
         &mut self,
         node: NodeId,
@@ -57,9 +70,18 @@ impl GameTree {
         let is_name = name.starts_with(|first: char| first.is_ascii_uppercase())
             && name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
         if !is_name {
-            return Err(PropertyError(name.to_owned()));
+            return Err(PropertyError::Name(name.to_owned()));
         }
         let texts = value.to_values();
+        if name == "CA" && self.charset.evidence != Evidence::Ascii {
+            match texts.first().map(|text| crate::text::charset_named(text.as_bytes())) {
+                Some(Some(named)) if named == UTF_8 => self.move_to_utf8(),
+                Some(named) if named != Some(self.charset.encoding) => {
+                    return Err(PropertyError::Charset(self.charset()));
+                }
+                _ => {}
+            }
+        }
         if texts.iter().any(|text| !text.is_ascii()) {
             self.make_room_for(&texts.concat());
         }
@@ -101,6 +123,10 @@ impl GameTree {
             }
             return;
         }
+        self.move_to_utf8();
+    }
+
+    fn move_to_utf8(&mut self) {
         let old = self.charset;
         if old.encoding != UTF_8 {
             for node in self.all_slots() {

@@ -6,7 +6,8 @@ use crate::sgf::write::{self, Layout};
 
 impl GameTree {
     /// The game as SGF. Whatever has not been edited is written as it was read, white space and
-    /// text around the game included. A damaged game whose nodes were changed is written anew.
+    /// text around the game included. A damaged game whose nodes were changed is written anew, and
+    /// one that was read from UTF-16 or ISO-2022-JP is written in UTF-8.
     pub fn to_sgf(&self) -> Vec<u8> {
         let (original, mut out) = (&self.original, Vec::with_capacity(self.text.len()));
         let is_faulty = original
