@@ -28,11 +28,11 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod engines;
 #[cfg(any(feature = "fuzz", all(test, feature = "cli")))]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "cli")]
-mod gtp_engine;
 #[cfg(feature = "cli")]
 mod table;
 #[cfg(test)]

@@ -11,7 +11,7 @@ const LAYERS: [&str; 25] = [
     "fuzzing",
     "training",
     "ops",
-    "gtp_engine",
+    "engines",
     "table",
     "batch",
     "diagram",

@@ -1,6 +1,8 @@
 //! What `score` and `diff` share: the options of a count, and the words for its outcome.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -8,7 +10,7 @@ use clap::ValueEnum;
 
 use super::{options, signals};
 use crate::board::{Color, Size};
-use crate::gtp_engine::{self, EngineCommand};
+use crate::engines::{self, EngineCommand, KataGo, KataGoSettings};
 use crate::ops::Scorer;
 use crate::record::{KomiChoice, Outcome, Preferences};
 use crate::rules::Points;
@@ -42,14 +44,29 @@ pub struct Counting {
     #[arg(long)]
     estimate: bool,
     /// Take the dead stones from this GTP engine, as in 'gnugo --mode gtp'
-    #[arg(long, value_name = "COMMAND", conflicts_with = "dead", hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "COMMAND",
+        conflicts_with = "dead",
+        group = "other_program",
+        hide_short_help = true
+    )]
     engine: Option<String>,
-    /// Give the engine this long for a game
+    /// Let KataGo, with this net, steer the counts that are in doubt
+    #[arg(long, value_name = "MODEL", group = "other_program")]
+    katago: Option<PathBuf>,
+    /// Ask KataGo about every game
+    #[arg(long, requires = "katago", hide_short_help = true)]
+    katago_all: bool,
+    /// Run KataGo with this analysis configuration [default: one evaluation a game]
+    #[arg(long, value_name = "FILE", requires = "katago", hide_short_help = true)]
+    katago_config: Option<PathBuf>,
+    /// Give an engine this long for an answer
     #[arg(
         long,
         value_name = "SECONDS",
         default_value_t = 120,
-        requires = "engine",
+        requires = "other_program",
         hide_short_help = true
     )]
     engine_timeout: u32,
@@ -67,12 +84,22 @@ pub struct CountingPlan {
     pub preferences: Preferences,
     options: scoring::Options,
     engine: Option<EngineCommand>,
+    katago: Option<Arc<KataGo>>,
 }
 
 impl CountingPlan {
+    /// Workers that wait for KataGo need no core.
+    pub fn least_jobs(&self) -> usize {
+        if self.katago.is_some() { KataGo::QUERIES_IN_FLIGHT } else { 1 }
+    }
+
     pub fn scorer(&self) -> Scorer {
         let engine = self.engine.as_ref().map(|command| Box::new(command.engine()) as _);
-        let counter = Counter { engine, ..Counter::default() };
+        let counter = Counter {
+            engine,
+            adviser: self.katago.clone().map(|katago| katago as _),
+            ..Counter::default()
+        };
         Scorer { preferences: self.preferences.clone(), options: self.options.clone(), counter }
     }
 }
@@ -103,13 +130,30 @@ impl Counting {
                 Finish::Never => scoring::Finish::Never,
             },
             count_all: self.estimate,
+            ask_always: self.katago_all,
         };
         let engine = self.engine.as_deref().map(|line| self.engine(line)).transpose()?;
         Ok(CountingPlan {
             preferences: Preferences { komi: self.komi, ..preferences },
             options,
             engine,
+            katago: self.katago.as_ref().map(|model| self.katago(model.clone())).transpose()?,
         })
+    }
+
+    fn katago(&self, model: PathBuf) -> Result<Arc<KataGo>> {
+        for path in self.katago_config.iter().chain([&model]) {
+            std::fs::File::open(path).map_err(|error| {
+                anyhow!("{}: {}", super::text::printable(&path.to_string_lossy()), error.kind())
+            })?;
+        }
+        signals::on_termination(engines::stop_engines);
+        let timeout = Duration::from_secs(self.engine_timeout.into());
+        Ok(Arc::new(KataGo::start(&KataGoSettings {
+            model,
+            config: self.katago_config.clone(),
+            timeout,
+        })?))
     }
 
     fn engine(&self, line: &str) -> Result<EngineCommand> {
@@ -119,10 +163,10 @@ impl Counting {
         })?;
         let command = EngineCommand {
             program,
-            arguments: words.collect(),
+            arguments: words.map(Into::into).collect(),
             timeout: Duration::from_secs(self.engine_timeout.into()),
         };
-        signals::on_termination(gtp_engine::stop_engines);
+        signals::on_termination(engines::stop_engines);
         command.check()?;
         Ok(command)
     }

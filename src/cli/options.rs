@@ -24,7 +24,7 @@ use crate::{error, text};
 pub struct Global {
     /// Use this many threads [default: one for each core]
     #[arg(short, long, global = true, value_name = "N", hide_short_help = true)]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
     /// Print no progress bar and no closing summary
     #[arg(short, long, global = true, hide_short_help = true)]
     pub quiet: bool,
@@ -43,7 +43,8 @@ pub struct Global {
 }
 
 /// The options, besides the inputs, whose values may name a file that is read.
-const READ_FROM: [&str; 4] = ["rules", "default_rules", "against", "pattern"];
+const READ_FROM: [&str; 6] =
+    ["katago", "katago_config", "rules", "default_rules", "against", "pattern"];
 
 pub fn files_read(matches: &clap::ArgMatches) -> Vec<PathBuf> {
     let Some((_, command)) = matches.subcommand() else { return Vec::new() };

@@ -141,6 +141,9 @@ impl<'s, T: Task> Session<'s, T> {
     fn read_from(&mut self, inputs: &Inputs, mut settings: batch::Settings) -> Result<()> {
         let destination = self.task.destination();
         settings.outputs = destination.outputs();
+        if self.global.jobs.is_none() {
+            settings.jobs = settings.jobs.max(self.task.least_jobs());
+        }
         let is_in_place = matches!(destination.target, Some(Target::InPlace));
         let keeps_files_whole =
             is_in_place || matches!(destination.target, Some(Target::Directory(..)));

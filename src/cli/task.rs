@@ -107,6 +107,11 @@ pub trait Task: Sync {
         None
     }
 
+    /// The fewest workers, unless the user says how many.
+    fn least_jobs(&self) -> usize {
+        1
+    }
+
     fn games_per_unit(&self) -> usize {
         128
     }

@@ -15,9 +15,31 @@ pub(crate) struct Ending {
     /// Of each player's prisoners, the dead stones that he took with finishing moves.
     pub taken_late: ByColor<i32>,
     pub handicap: u32,
+    /// The points by territory that Black is known to lead by beyond what the board shows.
+    pub unplaced: i32,
 }
 
 impl Ending {
+    /// With no stone dead.
+    pub fn of(position: Position, tally: Tally, handicap: u32) -> Ending {
+        Ending {
+            position,
+            dead: Vec::new(),
+            claims: Vec::new(),
+            tally,
+            taken_late: ByColor::default(),
+            handicap,
+            unplaced: 0,
+        }
+    }
+
+    /// What so many more points of territory for Black come to under these rules. A point more or
+    /// less is a move more or less, which gives the last neutral point to the other player.
+    pub fn worth(&self, points: i32, rules: &Rules) -> i32 {
+        let next = self.tally.last_mover.map_or(Color::Black, Color::opponent);
+        points + if rules.values_every_move() && points % 2 != 0 { next.sign() } else { 0 }
+    }
+
     /// The ending after some more moves, which must be legal. `None` is a pass.
     pub fn continued(&self, moves: &[(Color, Option<Point>)], dead: Vec<Point>) -> Ending {
         let mut ending = Ending { dead, ..self.clone() };
@@ -68,6 +90,8 @@ pub enum Item {
     GroupTax,
     /// The Tibetan bonus.
     CornerBonus,
+    /// Points that are known of, but that the board does not show.
+    Unplaced,
     /// What White gets for the handicap.
     Compensation,
     /// The komi.
@@ -90,6 +114,7 @@ impl Item {
             Item::Button => "button",
             Item::GroupTax => "group_tax",
             Item::CornerBonus => "corner_bonus",
+            Item::Unplaced => "unplaced",
             Item::Compensation => "handicap_compensation",
             Item::Komi => "komi",
         }
@@ -189,6 +214,13 @@ impl Count {
             let holder = ending.tally.first_to_pass.unwrap_or(next);
             let value = |color| if color == holder { rules.button_value() } else { Points::ZERO };
             items.push((Item::Button, ByColor::from_fn(value)));
+        }
+        let unplaced = ending.worth(ending.unplaced, rules);
+        if unplaced != 0 {
+            items.push((
+                Item::Unplaced,
+                ByColor::from_fn(|color| Points::whole((color.sign() * unplaced).max(0))),
+            ));
         }
         let for_white = |points| ByColor::new(Points::ZERO, points);
         if let stones @ 1.. = rules.compensation_for(ending.handicap) {

@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::goban::{Chain, Goban, on_goban};
 use super::regions::Regions;
-use super::study::Scene;
+use super::scene::Scene;
 use super::tactics::Tactics;
 use super::tsumego::{self, Attempt, Enclosure, Fate, Line, Solution, Terms};
 use crate::board::{Color, Grid, Point};

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub(super) struct Bits<const N: usize>([u64; N]);
 
 impl<const N: usize> Bits<N> {
@@ -130,6 +130,13 @@ impl<const N: usize> Bits<N> {
             self -= component;
             Some(component)
         })
+    }
+}
+
+/// The derived one calls `memcmp`, which is slower on so few words.
+impl<const N: usize> PartialEq for Bits<N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |all, (own, other)| all | (own ^ other)) == 0
     }
 }
 

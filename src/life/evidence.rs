@@ -4,9 +4,12 @@ use super::bits::Bits;
 use super::goban::{Cell, Goban};
 use super::model::{Facts, Question};
 use super::playout::Playouts;
-use super::reader::{Allowance, Reader};
 use super::regions::Regions;
+use super::tactics::Tactics;
 use crate::board::Color;
+
+/// The positions read to tell whether a group can be captured, and whether it can escape.
+const READING: i64 = 300;
 
 /// Chains that live or die together.
 #[derive(Clone, Copy)]
@@ -140,11 +143,10 @@ fn describe<const N: usize>(
     let freedom = (goban.near(&main) & goban.empty).len();
     facts.flag("in-atari", freedom == 1);
     facts.amount("main-chain-liberties", freedom, 3);
-    let mut reader = Reader::new(goban, color.opponent(), main, Bits::EMPTY, 300);
-    let can_die = reader.attack(main, Allowance::quiet(2)).is_some();
-    facts.flag("can-be-captured", can_die);
-    reader.budget = 600;
-    facts.flag("cannot-escape", can_die && !reader.can_escape(main, Allowance::quiet(2)));
+    let mut tactics = main.first().and_then(|stone| Tactics::new(goban, stone, READING));
+    let mut caught = tactics.as_mut().and_then(|tactics| tactics.capture().map(|_| tactics));
+    facts.flag("can-be-captured", caught.is_some());
+    facts.flag("cannot-escape", caught.take().is_some_and(|tactics| tactics.escape().is_none()));
     facts
 }
 

@@ -212,6 +212,12 @@ impl<const N: usize> Goban<N> {
         self.chains_in(self.near(points) & self.stones[color])
     }
 
+    /// The liberties of the chains of `color` that touch these points and have no more than `most`.
+    pub fn liberties_near(&self, points: Bits<N>, color: Color, most: u16) -> Bits<N> {
+        let short = self.chains_near(&points, color).filter(|chain| chain.freedom <= most);
+        short.fold(Bits::EMPTY, |all, chain| all | chain.liberties)
+    }
+
     /// Whether the point is enclosed by `color` and the diagonals do not make it false.
     pub fn is_eye(&self, at: usize, color: Color) -> bool {
         let is_wall =

@@ -6,26 +6,23 @@
 //! | Territory, false eyes and seki, given the dead stones | [`verdicts`] |
 //! | The status of each group, with its vital points | [`appraise`] |
 //!
-//! They rest on proof (`benson`, `tsumego`), on reading (`tactics`, `reader`) and on `playout`, and
+//! They rest on proof (`benson`, `tsumego`), on reading (`tactics`, `ending`) and on `playout`, and
 //! leave close calls to the small nets in `model`. `docs/scoring.md` has the method and the figures.
 
 mod appraisal;
 mod benson;
 mod bent_four;
 mod bits;
-mod endgame;
+mod ending;
 mod evidence;
 mod eyes;
-mod field;
-mod finish;
 mod goban;
 pub(crate) mod model;
+mod orientation;
 mod playout;
-mod reader;
 mod regions;
+mod scene;
 mod second_look;
-mod sites;
-mod solver;
 mod status;
 mod study;
 mod tactics;
@@ -35,7 +32,8 @@ mod tsumego;
 
 pub(crate) use appraisal::{Case, Life, Reading, Threat, appraise};
 pub(crate) use benson::surely_dead;
-pub(crate) use study::{Contested, Request, Scene, Study, study};
+pub(crate) use scene::Scene;
+pub(crate) use study::{Contested, Finished, Request, Study, study};
 pub(crate) use territory::{Eye, Verdict, small_eyes, verdicts};
 #[cfg(feature = "cli")]
 pub(crate) use tsumego::Line;

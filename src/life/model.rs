@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 pub(crate) const HIDDEN: usize = 32;
 
 /// The nets, by what they decide.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Judges {
     /// Which groups of a fight are dead.
     pub status: Net,
@@ -77,8 +77,9 @@ impl Facts {
 /// The answers to one question, each described in any number of parts.
 pub(crate) type Question = Vec<Vec<Facts>>;
 
-/// One hidden layer of rectified units. An answer's score is the sum over its parts.
-#[derive(Clone)]
+/// One hidden layer of rectified units. An answer's score is the sum over its parts. The default has
+/// learnt nothing, and takes the first answer.
+#[derive(Clone, Default)]
 pub(crate) struct Net {
     /// The weights out of the hidden layer, then those into it from each input.
     pub rows: Vec<[f32; HIDDEN]>,
@@ -130,6 +131,9 @@ impl Net {
     }
 
     fn score(&self, facts: &Facts) -> f32 {
+        if self.rows.is_empty() {
+            return 0.0;
+        }
         self.hidden(facts).iter().zip(&self.rows[0]).map(|(unit, weight)| unit * weight).sum()
     }
 

@@ -25,6 +25,13 @@ impl<const N: usize> Regions<N> {
         Regions { living, territory: reach.map(|points| points - neutral), neutral, loose }
     }
 
+    /// The loose points that touch one player's stones and are one step from the other's.
+    pub fn contested(&self, goban: &Goban<N>) -> Bits<N> {
+        let step = |points: Bits<N>| goban.near(&points) & self.neutral;
+        let [black, white] = Color::BOTH.map(|color| step(self.living[color]));
+        ((black & step(white)) | (white & step(black))) & self.loose
+    }
+
     /// The living stones and territory joined to `stones` without crossing a neutral point.
     pub fn body(&self, goban: &Goban<N>, stones: Bits<N>, color: Color) -> Bits<N> {
         stones.flooded(&(self.living[color] | self.territory[color]), goban.stride)

@@ -1,31 +1,24 @@
 //! The whole of what is made of a final position, in terms of points.
 
 use super::bits::Bits;
-use super::endgame::{self, Moment};
-use super::field::Field;
+use super::ending::{self, Field, Moment};
 use super::goban::{Goban, on_goban};
 use super::model::{Choice, JUDGES, Judges, Question};
+use super::orientation::Orientation;
+use super::scene::Scene;
 use super::second_look::{self, Objection};
 use super::status::{self, Said, Status};
 use super::tsumego::{Fate, Terms};
 use super::{bent_four, trust};
-use crate::board::{Color, Point, Position};
+use crate::board::{Color, Point};
 
-/// With more loose points than this, a board is still being fought over.
-const MOST_LOOSE_POINTS: usize = 20;
+/// With more contested points than this, a board is still being fought over. So it is with more loose
+/// points, unless it is to be finished.
+const MOST_OPEN_POINTS: usize = 20;
+/// So it is with more neutral points than this and a twentieth of the board.
+const MOST_DAME: usize = 100;
 /// How firmly a player must hold an open point in the playouts for an estimate to give it to him.
 const CLAIM: f32 = 0.25;
-
-/// A game where its record stops.
-pub(crate) struct Scene {
-    pub position: Position,
-    pub to_play: Color,
-    /// Where that player may not take back a ko.
-    pub ko: Option<Point>,
-    /// The points of the last few moves, the latest first.
-    pub recent: Vec<Point>,
-    pub passed: bool,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -34,6 +27,10 @@ pub(crate) struct Request<'a> {
     /// Stones whose groups live, whatever the analysis makes of them.
     pub alive: &'a [Point],
     pub finish: bool,
+    /// Whether it is also finished as under area rules.
+    pub by_area: bool,
+    /// The points that Black is to gain over the likeliest ending.
+    pub shift: i32,
     /// A multiple of the solver's usual budget.
     pub effort: u32,
     pub judges: &'a Judges,
@@ -41,7 +38,15 @@ pub(crate) struct Request<'a> {
 
 impl Default for Request<'_> {
     fn default() -> Self {
-        Request { dead: None, alive: &[], finish: false, effort: 1, judges: &JUDGES }
+        Request {
+            dead: None,
+            alive: &[],
+            finish: false,
+            by_area: false,
+            shift: 0,
+            effort: 1,
+            judges: &JUDGES,
+        }
     }
 }
 
@@ -61,6 +66,13 @@ pub(crate) struct Contested {
     pub intruders: Vec<Point>,
 }
 
+pub(crate) struct Finished {
+    /// `None` is a pass.
+    pub moves: Vec<(Color, Option<Point>)>,
+    /// The dead stones that are left after them.
+    pub dead: Vec<Point>,
+}
+
 pub(crate) struct Study {
     pub dead: Vec<Point>,
     /// Unconditionally alive.
@@ -73,14 +85,15 @@ pub(crate) struct Study {
     pub contested: Vec<Contested>,
     /// Whether the borders are far from drawn.
     pub is_open: bool,
+    /// Whether much was left to the finishing moves.
+    pub is_rough: bool,
     /// The gaps that are left in walls, each with whose wall it is.
     pub gaps: Vec<(Color, Point)>,
     /// On an open board, the points between the borders that each player would probably get.
     pub claims: Vec<(Point, Color)>,
     pub sites: Vec<Site>,
-    /// The moves that finish the game; `None` is a pass.
-    pub moves: Vec<(Color, Option<Point>)>,
-    pub dead_after: Vec<Point>,
+    pub by_territory: Option<Finished>,
+    pub by_area: Option<Finished>,
     /// The chance that a count made from all this is the one that the players made.
     pub trust: f32,
     #[cfg_attr(not(feature = "train"), expect(dead_code))]
@@ -88,7 +101,16 @@ pub(crate) struct Study {
 }
 
 pub(crate) fn study(scene: &Scene, request: Request<'_>) -> Study {
-    on_goban!(&scene.position, |goban| study_on(goban, scene, request))
+    let turn = Orientation::of(scene, request.dead.unwrap_or(request.alive));
+    let (scene, dead, alive) =
+        (turn.scene(scene), request.dead.map(|dead| turn.points(dead)), turn.points(request.alive));
+    let request = Request {
+        dead: dead.as_deref(),
+        alive: &alive,
+        shift: turn.gain(request.shift),
+        ..request
+    };
+    on_goban!(&scene.position, |goban| study_on(goban, &scene, request, turn))
 }
 
 /// The judged statuses, put right where reading refutes them; the stones in bent four; and what
@@ -125,7 +147,13 @@ fn statuses<const N: usize>(
     (status, bent_four, objections)
 }
 
-fn study_on<const N: usize>(mut goban: Goban<N>, scene: &Scene, request: Request<'_>) -> Study {
+/// The scene and the request have been turned; the study is turned back.
+fn study_on<const N: usize>(
+    mut goban: Goban<N>,
+    scene: &Scene,
+    request: Request<'_>,
+    turn: Orientation,
+) -> Study {
     let ko = scene.ko.map(|point| (point, scene.to_play));
     let terms = Terms { budget: request.effort.into(), attacker_can_wait: true, ko };
     let (status, bent_four, mut objections) = statuses(&mut goban, scene, &request, terms);
@@ -136,17 +164,52 @@ fn study_on<const N: usize>(mut goban: Goban<N>, scene: &Scene, request: Request
     };
 
     let mut field = Field::new(goban, status.dead);
-    let (before, start) = (field.regions(), field.mark());
-    let seals = field.seal(&status.playouts);
+    let (before, start, area) = (field.regions(), field.mark(), field.goban.size.area());
+    let (gaps, loose) = field.gaps(&status.playouts);
+    let is_rough = loose > MOST_OPEN_POINTS.min(area / 8);
     let is_open = status.is_in_play
-        || field.regions().loose.len() > MOST_LOOSE_POINTS.min(field.goban.size.area() / 8);
+        || field.dame().len() > MOST_DAME + area / 20
+        || is_rough
+            && (!request.finish
+                || 8 * loose > area
+                || before.contested(&field.goban).len() > MOST_OPEN_POINTS);
     let finish = request.finish && !is_open;
-    let decisions = if finish {
-        endgame::decide(&mut field, &moment, &request.judges.endgame)
+    let mut decisions = if finish {
+        ending::decide(&mut field, &moment, &request.judges.endgame)
     } else {
         Vec::new()
     };
-    field.restore(start);
+    if request.shift != 0 {
+        ending::shift(&mut decisions, request.shift);
+    }
+    let [by_area, by_territory] = [true, false].map(|by_area| {
+        field.restore(start);
+        (finish && (request.by_area || !by_area))
+            .then(|| (field.finish(&moment, &decisions, by_area), field.dead))
+    });
+    if field.goban.depth() > 0 && !objections.is_empty() {
+        let terms = Terms { ko: None, ..terms };
+        let left =
+            second_look::objections(&field.goban, field.dead, status.proven, Bits::EMPTY, terms);
+        objections.retain(|group| {
+            group.fate.is_some() || left.iter().any(|still| still.stones.meets(&group.stones))
+        });
+    }
+    let grounds = trust::Grounds {
+        before: &before,
+        status: &status,
+        objections: &objections,
+        decisions: &decisions,
+        moment: &moment,
+        gaps: gaps.len(),
+        is_finished: request.finish,
+        is_open,
+        passed: scene.passed,
+    };
+    let trust_question = grounds.question(&mut field);
+
+    let point = |at| turn.point_back(field.goban.point(at));
+    let points = |bits| turn.points_back(field.goban.points(bits));
     let open_points = before
         .neutral
         .iter()
@@ -154,50 +217,33 @@ fn study_on<const N: usize>(mut goban: Goban<N>, scene: &Scene, request: Request
         .flat_map(|at| Color::BOTH.map(|color| (at, color)));
     let claims =
         open_points.filter(|&(at, color)| status.playouts.hold(&Bits::single(at), color) > CLAIM);
-    let claims = claims.map(|(at, color)| (field.goban.point(at), color)).collect();
-    let turns = if finish { field.finish(&moment, &seals, &decisions) } else { Vec::new() };
-    if !turns.is_empty() && !objections.is_empty() {
-        let left = second_look::objections(
-            &field.goban,
-            field.dead,
-            status.proven,
-            Bits::EMPTY,
-            Terms { ko: None, ..terms },
-        );
-        objections.retain(|group| {
-            group.fate.is_some() || left.iter().any(|still| still.stones.meets(&group.stones))
-        });
-    }
-    let trust_question =
-        trust::question(&mut field, &before, &status, &decisions, &moment, request.finish);
-
-    let goban = &field.goban;
-    let site = |decision: endgame::Decision| Site {
-        point: goban.point(decision.at),
+    let site = |decision: ending::Decision<N>| Site {
+        point: point(decision.at),
         is_ko: decision.is_ko,
-        gain: decision.choice.map(|plan| plan.gain),
+        gain: decision.choice.map(|plan| turn.gain(plan.gain)),
     };
-    let in_points = |group: Objection<N>| Contested {
+    let contested = |group: Objection<N>| Contested {
         is_unsettled: group.fate.is_none(),
-        stones: goban.points(group.stones),
-        intruders: goban.points(group.intruders),
+        stones: points(group.stones),
+        intruders: points(group.intruders),
+    };
+    let finished = |(turns, dead): (Vec<(Color, Option<usize>)>, Bits<N>)| Finished {
+        moves: turns.into_iter().map(|(color, at)| (turn.color(color), at.map(point))).collect(),
+        dead: points(dead),
     };
     Study {
-        dead: goban.points(status.dead),
-        proven: goban.points(status.proven),
-        bent_four: goban.points(bent_four),
-        fights: status
-            .fights
-            .into_iter()
-            .map(|fight| fight.map(|dead| goban.points(dead)))
-            .collect(),
-        contested: objections.into_iter().map(in_points).collect(),
+        dead: points(status.dead),
+        proven: points(status.proven),
+        bent_four: points(bent_four),
+        claims: claims.map(|(at, color)| (point(at), turn.color(color))).collect(),
+        fights: status.fights.into_iter().map(|fight| fight.map(points)).collect(),
+        contested: objections.into_iter().map(contested).collect(),
         is_open,
-        gaps: seals.into_iter().map(|(color, at)| (color, goban.point(at))).collect(),
-        claims,
+        is_rough,
+        gaps: gaps.into_iter().map(|(color, at)| (turn.color(color), point(at))).collect(),
         sites: decisions.into_iter().map(site).collect(),
-        moves: turns.into_iter().map(|(color, at)| (color, at.map(|at| goban.point(at)))).collect(),
-        dead_after: goban.points(field.dead),
+        by_territory: by_territory.map(finished),
+        by_area: by_area.map(finished),
         trust: request.judges.trust.weigh(&trust_question)[0],
         trust_question,
     }

@@ -135,12 +135,6 @@ impl<'g, const N: usize> Tactics<'g, N> {
         Err(longest)
     }
 
-    /// The liberties of the chains of `color` that touch these points and have no more than `most`.
-    fn liberties_near(&self, points: Bits<N>, color: Color, most: u16) -> Bits<N> {
-        let short = self.goban.chains_near(&points, color).filter(|chain| chain.freedom <= most);
-        short.fold(Bits::EMPTY, |all, chain| all | chain.liberties)
-    }
-
     /// The moves that save the attacker's stones round the prey from atari.
     fn rescues(&self) -> Bits<N> {
         let prey = self.goban.chain(self.prey);
@@ -148,7 +142,7 @@ impl<'g, const N: usize> Tactics<'g, N> {
         let in_atari =
             self.goban.chains_near(&around, self.attacker).filter(|own| own.freedom == 1);
         in_atari.fold(Bits::EMPTY, |all, own| {
-            all | own.liberties | self.liberties_near(own.stones, self.attacker.opponent(), 1)
+            all | own.liberties | self.goban.liberties_near(own.stones, self.attacker.opponent(), 1)
         })
     }
 
@@ -165,18 +159,18 @@ impl<'g, const N: usize> Tactics<'g, N> {
                 others |= match goban.is_self_atari(at, attacker) {
                     true => {
                         goban.liberties_after(at, attacker)
-                            | self.liberties_near(point, defender, 2)
+                            | self.goban.liberties_near(point, defender, 2)
                     }
                     false
                         if prey.freedom == 2
                             || (prey.freedom == 3 && goban.depth() == self.start) =>
                     {
-                        goban.near(&point) | self.liberties_near(point, defender, 2)
+                        goban.near(&point) | self.goban.liberties_near(point, defender, 2)
                     }
                     false => Bits::EMPTY,
                 };
             }
-            others |= self.liberties_near(prey.stones, attacker, 2);
+            others |= self.goban.liberties_near(prey.stones, attacker, 2);
         }
         liberties.extend(
             (rescues - prey.liberties).iter().chain((others - rescues - prey.liberties).iter()),
@@ -188,14 +182,14 @@ impl<'g, const N: usize> Tactics<'g, N> {
     fn defending_moves(&self, threat: &[usize]) -> Moves {
         let (goban, attacker, defender) = (&*self.goban, self.attacker, self.attacker.opponent());
         let prey = goban.chain(self.prey);
-        let mut kinds = vec![self.liberties_near(prey.stones, attacker, 1), prey.liberties];
+        let mut kinds = vec![self.goban.liberties_near(prey.stones, attacker, 1), prey.liberties];
         if prey.freedom > 1 {
             let friends = goban.whole_chains(goban.near(&prey.liberties) & goban.stones[defender]);
             kinds.extend([
-                self.liberties_near(prey.stones, attacker, prey.freedom + 1),
+                self.goban.liberties_near(prey.stones, attacker, prey.freedom + 1),
                 threat.iter().rev().take(6).copied().collect(),
-                self.liberties_near(prey.liberties, attacker, 2)
-                    | self.liberties_near(friends, attacker, 1),
+                self.goban.liberties_near(prey.liberties, attacker, 2)
+                    | self.goban.liberties_near(friends, attacker, 1),
                 goban.near(&prey.liberties),
             ]);
         }

@@ -23,13 +23,14 @@ fn costs(diagram: &str, black: usize, white: usize) {
     for to_play in Color::BOTH {
         let study = studied(position.clone(), to_play, true);
         let before = Survey::of(&position, &study.dead, &[]).map;
+        let moves = study.by_territory.unwrap().moves;
         let inside = |color| {
-            let own = study.moves.iter().filter(|played| played.0 == color);
+            let own = moves.iter().filter(|played| played.0 == color);
             own.filter_map(|played| played.1)
                 .filter(|&at| before[at].owner() == Some(color))
                 .count()
         };
-        assert_eq!(Color::BOTH.map(inside), [black, white], "{to_play}: {:?}", study.moves);
+        assert_eq!(Color::BOTH.map(inside), [black, white], "{to_play}: {moves:?}");
     }
 }
 
@@ -170,6 +171,12 @@ fn boards_of_any_size_are_studied() {
             _ => None,
         };
         let study = studied(Position::from_fn(size, stripes), Color::Black, true);
-        assert!(study.moves.iter().all(|played| played.1.is_none_or(|point| size.contains(point))));
+        assert!(
+            study
+                .by_territory
+                .iter()
+                .flat_map(|finished| &finished.moves)
+                .all(|played| played.1.is_none_or(|point| size.contains(point)))
+        );
     }
 }

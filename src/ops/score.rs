@@ -199,6 +199,8 @@ pub(crate) struct ScoreRow {
     added_moves: Option<Vec<String>>,
     doubts: Option<Vec<Value>>,
     breakdown: Option<Map<String, Value>>,
+    chance: Option<f64>,
+    unplaced: Option<Points>,
 }
 
 /// With the keys of `sgfkit score --format jsonl`.
@@ -245,6 +247,8 @@ impl Serialize for ScoreReport {
             ),
             doubts: Some(score.doubts.iter().map(doubt).collect()),
             breakdown: Some(items.collect()),
+            chance: Some(score.chance()),
+            unplaced: Some(score.unplaced()),
             ..known
         };
         row.serialize(serializer)

@@ -62,6 +62,11 @@ impl Rules {
         if handicap > 0 { self.handicap_komi } else { self.komi }
     }
 
+    /// Whether a neutral point is worth playing, or a pass costs a point.
+    pub(crate) fn values_every_move(&self) -> bool {
+        self.counting == Counting::Area || self.pass_stones
+    }
+
     /// What White gets for Black's handicap stones, on top of komi.
     pub(crate) fn compensation_for(&self, handicap: u32) -> i32 {
         match self.compensation {

@@ -2,23 +2,29 @@
 
 use serde::Serialize;
 
-use super::{DeadFrom, Judgment};
+use super::judgment::{DeadFrom, Judgment, lead_in};
+use super::spread::Spread;
 use crate::board::{Color, Point};
 use crate::count::{Count, Ending, Verdict};
 use crate::life::{Contested, Study};
 use crate::rules::{BentFour, Points, Rules};
 
-/// A count is settled from this chance of being exact. `docs/scoring.md` has the measured rates.
-const TRUSTED: f32 = 0.86;
-/// Other answers are named from this chance on; failing any, from the next.
-const WORTH_NAMING: [f32; 2] = [0.1, 0.02];
+/// A count is settled from this chance of being exact, in hundredths. `docs/scoring.md` has the measured rates.
+const TRUSTED: u8 = 86;
+/// The most that a count gets if reading has shown something to be at stake.
+const AT_STAKE: f32 = 0.8;
+/// Another margin is within the range from this share of the chance of a miss on.
+const WORTH_NAMING: f32 = 0.08;
+
+/// An outcome of a fight with less chance is not counted out.
+const FAINT: f32 = 0.01;
 
 /// How far a count can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Confidence {
-    /// No group, ko or defensive move is in question.
+    /// The margin is exact with a chance of 86% or more.
     Settled,
     /// Something is at stake that could change the margin.
     Doubtful,
@@ -80,66 +86,131 @@ impl Doubt {
     }
 }
 
+pub(crate) struct Assurance {
+    pub confidence: Confidence,
+    /// That the margin is exact, in hundredths.
+    pub chance: u8,
+    /// There are some exactly when the confidence is doubtful.
+    pub doubts: Vec<Doubt>,
+}
+
 impl Judgment {
-    /// There are doubts exactly when the confidence is doubtful.
-    pub fn confidence(&self, rules: &Rules) -> (Confidence, Vec<Doubt>) {
+    pub fn assurance(&self, rules: &Rules) -> Assurance {
+        let hundredths = |chance: f32| (100.0 * chance) as u8;
+        let study = self.study.as_deref();
+        // Marks say that the players were done, however the board looks.
+        if let Some(study) =
+            study.filter(|study| study.is_open && self.dead_from != DeadFrom::Marks)
+        {
+            return Assurance {
+                confidence: Confidence::Unfinished,
+                chance: hundredths(study.trust.min(AT_STAKE)),
+                doubts: Vec::new(),
+            };
+        }
+        let is_finished = self.finished(rules).is_some();
+        let mut doubts = self.plain_stakes(rules, is_finished);
+        let is_ours = is_finished || (self.dead_from == DeadFrom::Analysis && rules.remove_dead);
+        let Some(study) = study.filter(|_| is_ours) else {
+            let (confidence, chance) = if doubts.is_empty() {
+                (Confidence::Settled, 1.0)
+            } else {
+                (Confidence::Doubtful, 0.5)
+            };
+            return Assurance { confidence, chance: hundredths(chance), doubts };
+        };
+        let (spread, ending) = (self.spread(), self.ending(rules));
+        let worth = |shift| if is_finished { ending.worth(shift, rules) } else { shift };
+        let is_at_stake =
+            !doubts.is_empty() || (study.is_rough && self.dead_from != DeadFrom::Marks);
+        let chance =
+            spread.chance(|shift| worth(shift) == 0).min(if is_at_stake { AT_STAKE } else { 0.99 });
+        if hundredths(chance) >= TRUSTED {
+            return Assurance {
+                confidence: Confidence::Settled,
+                chance: hundredths(chance),
+                doubts,
+            };
+        }
+        let least = WORTH_NAMING * spread.chance(|shift| worth(shift) != 0);
+        let is_likely = |points: i32| spread.chance(|shift| worth(shift) == points) >= least;
+        doubts.extend(self.close_calls(study, rules, least, is_finished, &|shift| {
+            Some(worth(shift)).filter(|&points| is_likely(points))
+        }));
+        // A defence that we have not seen, or one that the players did without.
+        let (low, high) = Doubt::range(&doubts, Points::ZERO);
+        let unseen = [-1, 1].map(worth).into_iter().filter(|&points| {
+            !(low..=high).contains(&Points::whole(points))
+                && (is_likely(points) || doubts.is_empty())
+        });
+        let unseen = Doubt::spanning(DoubtKind::Borders, Vec::new(), unseen.map(Points::whole));
+        doubts.extend(unseen);
+        Assurance { confidence: Confidence::Doubtful, chance: hundredths(chance), doubts }
+    }
+
+    /// The doubts that rest on reading or on the rules, and not on chances.
+    fn plain_stakes(&self, rules: &Rules, is_finished: bool) -> Vec<Doubt> {
         let shift = (!self.unlisted.is_empty()).then(|| self.shift_by(&[], &self.unlisted, rules));
         let mut doubts = Vec::from_iter(Doubt::spanning(
             DoubtKind::Group,
             self.unlisted.clone(),
             shift.into_iter(),
         ));
-        let verdict = |doubts: Vec<Doubt>| {
-            (if doubts.is_empty() { Confidence::Settled } else { Confidence::Doubtful }, doubts)
-        };
-        let one = Points::whole(1);
         if !self.cycle.is_empty() {
+            let one = Points::whole(1);
             doubts.push(Doubt {
                 kind: DoubtKind::Cycle,
                 points: self.cycle.clone(),
                 shift: (-one, one),
             });
         }
-        let Some(study) = &self.study else { return verdict(doubts) };
-        let is_finished = self.finished(rules).is_some();
-        // Marks say that the players were done, however the board looks.
-        if study.is_open && self.dead_from != DeadFrom::Marks {
-            return (Confidence::Unfinished, Vec::new());
-        }
+        let Some(study) = &self.study else { return doubts };
         doubts.extend(self.bent_four(study, rules));
-        doubts.extend(
-            study
-                .contested
-                .iter()
-                .filter(|_| rules.remove_dead)
-                .filter_map(|group| self.either_way(group, rules)),
-        );
+        let contested =
+            study.contested.iter().filter(|_| rules.remove_dead && self.advised.is_none());
+        doubts.extend(contested.filter_map(|group| self.either_way(group, rules)));
         if !is_finished && self.dead_from == DeadFrom::Analysis {
             doubts.extend(self.gaps(study, rules));
         }
-        let is_ours = is_finished || (self.dead_from == DeadFrom::Analysis && rules.remove_dead);
-        if is_ours && study.trust < TRUSTED {
-            let named = WORTH_NAMING
-                .into_iter()
-                .map(|least| self.close_calls(study, rules, least, is_finished))
-                .find(|named| !named.is_empty());
-            // With nothing to finish and no group in question, only the players can have erred.
-            let borders = is_finished.then(|| Doubt {
-                kind: DoubtKind::Borders,
-                points: Vec::new(),
-                shift: (-one, one),
+        doubts
+    }
+
+    pub(super) fn spread(&self) -> Spread {
+        let (None, Some(study)) = (&self.advised, &self.study) else {
+            return self.advised.clone().unwrap_or_else(|| Spread::of(1.0, std::iter::empty()));
+        };
+        let fights =
+            study.fights.iter().filter(|fight| fight.rivals(FAINT).next().is_some()).map(|fight| {
+                let answers =
+                    fight.answers.iter().zip(&fight.chances).filter(|answer| *answer.1 >= FAINT);
+                answers
+                    .map(|(dead, &chance)| {
+                        (
+                            lead_in(&self.stood_with(fight.chosen(), dead)) - lead_in(&self.stood),
+                            chance,
+                        )
+                    })
+                    .collect()
             });
-            doubts.extend(named.unwrap_or_else(|| Vec::from_iter(borders)));
-        }
-        verdict(doubts)
+        let sites = study.sites.iter().filter(|_| self.is_always_finished()).map(|site| {
+            site.gain
+                .answers
+                .iter()
+                .map(|gain| gain - site.gain.chosen())
+                .zip(site.gain.chances.iter().copied())
+                .collect()
+        });
+        Spread::of(study.trust, fights.chain(sites))
+    }
+
+    fn stood_with(&self, revived: &[Point], killed: &[Point]) -> Ending {
+        let others = self.stood.dead.iter().filter(|stone| !revived.contains(stone));
+        Ending { dead: others.chain(killed).copied().collect(), ..self.stood.clone() }
     }
 
     /// What the margin would gain if the stones in `revived` lived and those in `killed` died.
     pub(super) fn shift_by(&self, revived: &[Point], killed: &[Point], rules: &Rules) -> Points {
-        let others = self.stood.dead.iter().filter(|stone| !revived.contains(stone));
-        let changed =
-            Ending { dead: others.chain(killed).copied().collect(), ..self.stood.clone() };
-        Count::of(&changed, rules, Points::ZERO).margin
+        Count::of(&self.stood_with(revived, killed), rules, Points::ZERO).margin
             - Count::of(&self.stood, rules, Points::ZERO).margin
     }
 
@@ -172,8 +243,9 @@ impl Judgment {
         rules: &Rules,
         least: f32,
         is_finished: bool,
+        if_likely: &dyn Fn(i32) -> Option<i32>,
     ) -> Vec<Doubt> {
-        let fights = study.fights.iter().filter_map(|fight| {
+        let fights = study.fights.iter().filter(|_| self.advised.is_none()).filter_map(|fight| {
             let chosen = fight.chosen();
             let differs = |rival: &Vec<Point>| -> Vec<Point> {
                 chosen
@@ -193,8 +265,11 @@ impl Judgment {
             )
         });
         let sites = study.sites.iter().filter(|_| is_finished).filter_map(|site| {
-            let shifts =
-                site.gain.rivals(least).map(|gain| Points::whole(gain - site.gain.chosen()));
+            let shifts = site
+                .gain
+                .rivals(least.min(site.gain.certainty()))
+                .filter_map(|gain| if_likely(gain - site.gain.chosen()))
+                .map(Points::whole);
             Doubt::spanning(
                 if site.is_ko { DoubtKind::Ko } else { DoubtKind::Endgame },
                 vec![site.point],

@@ -1,16 +1,17 @@
-//! Settles how a game ended, once for all the rule sets that will count it.
+//! Replays a record, and settles who is to say which stones are dead and whether it is finished.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
-use serde::Serialize;
-
+use super::advice::Adviser;
+use super::judgment::{DeadFrom, Finishing, Judgment};
 use crate::Error;
 use crate::board::{Color, Point, Position};
 use crate::count::{Count, Ending};
-use crate::life::{self, Reading, Request, Scene, Study};
+use crate::life::{self, Reading, Request, Scene};
 use crate::record::{Outcome, Record, Terms};
 use crate::replay;
-use crate::rules::{BentFour, Counting, LongCycle, Referee, Rules};
+use crate::rules::{BentFour, Counting, Referee, Rules};
 
 /// The last moves that may tell who wins a ko.
 const RECENT_MOVES: usize = 12;
@@ -41,6 +42,8 @@ pub(crate) struct Options {
     pub finish: Finish,
     /// Count even a game that was resigned, or lost on time or by forfeit.
     pub count_all: bool,
+    /// Ask the adviser even about a count that is not in doubt.
+    pub ask_always: bool,
 }
 
 impl Options {
@@ -53,73 +56,9 @@ impl Options {
     }
 }
 
-/// Who said which stones are dead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum DeadFrom {
-    Given,
-    Marks,
-    Engine,
-    Analysis,
-}
-
 /// Another program's opinion. How it is reached is no business of this layer.
 pub(crate) trait Engine: Send {
     fn dead_stones(&mut self, position: &Position) -> Result<Vec<Point>, Error>;
-}
-
-pub(crate) struct Judgment {
-    /// Where the record stops.
-    pub stood: Ending,
-    pub dead_from: DeadFrom,
-    /// Absent where the dead stones were known and no move was wanted.
-    pub(super) study: Option<Study>,
-    /// What our own analysis finds dead, where an engine has listed nothing.
-    pub(super) unlisted: Vec<Point>,
-    /// The points of the long cycle that the game ends in, if it does.
-    pub(super) cycle: Vec<Point>,
-    /// What the record says of this position, and so nothing for an earlier one.
-    pub recorded: Option<Outcome>,
-    pub is_last_position: bool,
-    finished: Option<Ending>,
-    finishing: Finishing,
-}
-
-/// The rule sets for which a game is finished before the count.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Finishing {
-    None,
-    /// The players left neutral points open, as they were worth nothing to them.
-    AreaRules,
-    All,
-}
-
-impl Finishing {
-    fn applies_to(self, rules: &Rules) -> bool {
-        self == Finishing::All || (self == Finishing::AreaRules && rules.counting == Counting::Area)
-    }
-}
-
-impl Judgment {
-    /// Whether these rules give the game no result.
-    pub fn is_void(&self, rules: &Rules) -> bool {
-        rules.long_cycle != LongCycle::PlayOn
-            && (self.recorded == Some(Outcome::Void) || !self.cycle.is_empty())
-    }
-
-    /// The ending after the finishing moves, if this rule set wants any.
-    pub fn finished(&self, rules: &Rules) -> Option<&Ending> {
-        self.finished.as_ref().filter(|_| self.finishing.applies_to(rules))
-    }
-
-    pub fn ending(&self, rules: &Rules) -> &Ending {
-        self.finished(rules).unwrap_or(&self.stood)
-    }
-
-    /// `None` is a pass.
-    pub fn added_moves(&self, rules: &Rules) -> &[(Color, Option<Point>)] {
-        self.finished(rules).and(self.study.as_ref()).map_or(&[], |study| &study.moves)
-    }
 }
 
 /// A worker's tools.
@@ -127,6 +66,7 @@ impl Judgment {
 pub(crate) struct Counter {
     pub referee: Referee,
     pub engine: Option<Box<dyn Engine>>,
+    pub adviser: Option<Arc<dyn Adviser>>,
 }
 
 impl Counter {
@@ -195,43 +135,41 @@ impl Counter {
             Finish::Auto if scene.passed => Finishing::AreaRules,
             Finish::Auto | Finish::Always => Finishing::All,
         };
-        let finish = sets.into_iter().any(|rules| finishing.applies_to(rules));
-        let effort = options.effort.map_or(1, u32::from);
-        let request =
-            Request { dead: known.as_deref(), alive: &alive, finish, effort, ..Request::default() };
-        let study = (finish || known.is_none()).then(|| life::study(&scene, request));
+        let finished_under = || sets.iter().filter(|rules| finishing.applies_to(rules));
+        let request = Request {
+            dead: known.as_deref(),
+            alive: &alive,
+            finish: finished_under().next().is_some(),
+            by_area: finished_under().any(|rules| rules.values_every_move()),
+            effort: options.effort.map_or(1, u32::from),
+            ..Request::default()
+        };
+        let study = (request.finish || known.is_none()).then(|| life::study(&scene, request));
         // White's passes while Black places a handicap are no passes of the game.
         let (placed, passes) = record.handicap_moves();
-        let stood = Ending {
-            dead: known
-                .or_else(|| study.as_ref().map(|study| study.dead.clone()))
-                .unwrap_or_default(),
-            claims: study
-                .iter()
-                .filter(|_| finishing == Finishing::All)
-                .flat_map(|study| study.claims.clone())
-                .collect(),
-            tally: self.referee.tally_from(if passes > 0 { placed + passes } else { 0 }),
-            taken_late: Default::default(),
-            handicap: record.handicap_or_one(),
-            position: scene.position,
-        };
-        let with_moves = study.as_ref().filter(|study| !study.moves.is_empty());
-        let finished =
-            with_moves.map(|study| stood.continued(&study.moves, study.dead_after.clone()));
-        let (cycle, recorded) =
-            (self.referee.closing_cycle(), record.outcome().filter(|_| is_last_position));
-        Ok(Judgment {
-            stood,
+        let tally = self.referee.tally_from(if passes > 0 { placed + passes } else { 0 });
+        let dead =
+            known.as_ref().or(study.as_ref().map(|study| &study.dead)).cloned().unwrap_or_default();
+        let mut judgment = Judgment {
+            stood: Ending { dead, ..Ending::of(position.clone(), tally, record.handicap_or_one()) },
             dead_from,
-            study,
+            study: None,
             unlisted,
-            cycle,
-            recorded,
+            cycle: self.referee.closing_cycle(),
+            recorded: record.outcome().filter(|_| is_last_position),
             is_last_position,
-            finished,
             finishing,
-        })
+            sequels: [None, None],
+            advised: None,
+        };
+        let Some(study) = study else { return Ok(judgment) };
+        judgment.adopt(study, None);
+        let adviser = self.adviser.as_deref().filter(|adviser| adviser.knows(position.size()));
+        if let Some(adviser) = adviser.filter(|_| options.ask_always || judgment.is_worth_asking())
+        {
+            judgment.consult(adviser, &mut self.referee, &scene, request)?;
+        }
+        Ok(judgment)
     }
 }
 
@@ -244,14 +182,8 @@ pub(crate) fn count_as_it_stands(
 ) -> Count {
     let scene = scene(referee, to_play);
     let dead = life::study(&scene, Request::default()).dead;
-    let ending = Ending {
-        position: scene.position,
-        dead,
-        claims: Vec::new(),
-        tally: referee.tally(),
-        taken_late: Default::default(),
-        handicap: record.handicap_or_one(),
-    };
+    let ending =
+        Ending { dead, ..Ending::of(scene.position, referee.tally(), record.handicap_or_one()) };
     Count::of(&ending, &terms.rules, terms.komi)
 }
 

@@ -26,6 +26,7 @@ pub(crate) enum Cause {
     Lifted,
     CornerBonus,
     DeadNotRemoved,
+    Unplaced,
     TieRule,
 }
 
@@ -48,6 +49,7 @@ impl Cause {
             Cause::Lifted => "lifted_stones",
             Cause::CornerBonus => "corner_bonus",
             Cause::DeadNotRemoved => "dead_stones_not_removed",
+            Cause::Unplaced => "unplaced",
             Cause::TieRule => "tie_rule",
         }
     }
@@ -83,6 +85,7 @@ impl Account {
             (Cause::GroupTax, lead(Item::GroupTax)),
             (Cause::Lifted, lead(Item::Lifted)),
             (Cause::CornerBonus, lead(Item::CornerBonus)),
+            (Cause::Unplaced, lead(Item::Unplaced)),
             (Cause::DeadNotRemoved, count.margin - usual.margin),
         ];
         let played = Points::whole(ending.tally.played.lead());
@@ -187,14 +190,7 @@ mod tests {
             .filter(|&index| is_dead(index))
             .flat_map(|index| chains[index].clone())
             .collect();
-        Ending {
-            taken_late: Default::default(),
-            position,
-            dead,
-            claims: Vec::new(),
-            tally: referee.tally(),
-            handicap,
-        }
+        Ending { dead, ..Ending::of(position, referee.tally(), handicap) }
     }
 
     proptest! {

@@ -1,20 +1,25 @@
 //! From a record to a result: replays the main line, settles which stones are dead, finishes the
 //! game if it needs it, and says how sure all that is.
 
+mod advice;
 pub(crate) mod annotate;
 mod audit;
 mod doubt;
 pub(crate) mod inspection;
 mod judge;
+mod judgment;
 pub(crate) mod ledger;
 pub(crate) mod legality;
 mod score;
+mod spread;
 
+#[cfg(feature = "cli")]
+pub(crate) use advice::{Adviser, Consultation, Opinion};
+pub(crate) use doubt::Assurance;
 pub use doubt::{Confidence, Doubt, DoubtKind};
 #[cfg(feature = "cli")]
 pub(crate) use judge::Engine;
 pub use judge::Finish;
-pub(crate) use judge::{
-    Counter, DeadFrom, Judgment, Options, count_as_it_stands, reading_under, scene,
-};
+pub(crate) use judge::{Counter, Options, count_as_it_stands, reading_under, scene};
+pub(crate) use judgment::{DeadFrom, Judgment};
 pub use score::Score;

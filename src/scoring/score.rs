@@ -1,6 +1,7 @@
 //! One game, counted under one rule set and held against its record.
 
 use super::audit::Mismatch;
+use super::doubt::Assurance;
 use super::{Confidence, Counter, DeadFrom, Doubt, Options};
 use crate::Error;
 use crate::board::{Color, Point};
@@ -31,6 +32,7 @@ pub struct Score {
     pub(crate) count: Count,
     /// The count's, unless the game was decided in another way.
     pub result: Outcome,
+    chance: u8,
     pub(crate) dead_from: DeadFrom,
     /// Only for a settled count.
     pub(crate) mismatch: Option<Mismatch>,
@@ -51,6 +53,16 @@ impl Score {
         map.size().contains(point).then(|| map[point].owner()).flatten()
     }
 
+    /// The chance that the margin is the one that the players counted, from 0 to 1.
+    pub fn chance(&self) -> f64 {
+        f64::from(self.chance) / 100.0
+    }
+
+    /// The margin less what the counted board gives.
+    pub fn unplaced(&self) -> Points {
+        self.count.lead_in(Item::Unplaced)
+    }
+
     /// The lowest and the highest margin that the doubts allow; `None` for an unfinished game.
     pub fn range(&self) -> Option<(Points, Points)> {
         (self.confidence != Confidence::Unfinished).then(|| Doubt::range(&self.doubts, self.margin))
@@ -68,7 +80,7 @@ impl Score {
             counter.judge(record, &preferences.played_under(record), [rules], options)?;
         let ending = judgment.ending(rules).clone();
         let count = Count::of(&ending, rules, terms.komi);
-        let (confidence, doubts) = judgment.confidence(rules);
+        let Assurance { confidence, chance, doubts } = judgment.assurance(rules);
         let recorded = record
             .counted_margin()
             .filter(|_| confidence != Confidence::Unfinished && judgment.is_last_position);
@@ -96,6 +108,7 @@ impl Score {
             ending,
             count,
             confidence,
+            chance,
             doubts,
         })
     }

@@ -1,16 +1,17 @@
 //! The games to learn from.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::board::{Point, Size};
+use crate::board::{Point, Size, Symmetry};
 use crate::count::{Count, Ending};
 use crate::life::model::Judges;
 use crate::life::{self, Request, Scene, Study};
 use crate::record::{Preferences, Record};
-use crate::rules::{Points, Referee, Rules};
+use crate::rules::{Counting, Points, Referee, Rules};
 use crate::sgf::{Id, Outline};
 use crate::{replay, scoring};
 
@@ -29,7 +30,17 @@ impl Game {
     }
 
     pub fn shortfall_after(&self, study: &Study) -> i32 {
-        self.shortfall_of(&self.ending.continued(&study.moves, study.dead_after.clone()))
+        match &study.by_territory {
+            Some(finished) => {
+                self.shortfall_of(&self.ending.continued(&finished.moves, finished.dead.clone()))
+            }
+            None => self.shortfall(&study.dead),
+        }
+    }
+
+    /// Such a result hides a point in two.
+    pub fn is_by_area(&self) -> bool {
+        self.rules.counting == Counting::Area
     }
 
     pub fn study(&self, finish: bool, judges: &Judges) -> Study {
@@ -42,35 +53,36 @@ impl Game {
     }
 }
 
-/// One game in four is kept for measuring. The opening decides, so that copies fall together.
-fn is_held_out(record: &Record<'_>) -> bool {
+fn opening(record: &Record<'_>) -> Vec<Point> {
     let properties = record.tree.main_line().flat_map(|node| record.tree.properties(node));
-    let moves = properties
-        .filter(|property| matches!(property.id(), Id::B | Id::W))
-        .map(|property| property.raw());
+    let moves = properties.filter(|property| matches!(property.id(), Id::B | Id::W));
+    moves.filter_map(|property| crate::sgf::value::point(property.raw())).take(50).collect()
+}
+
+/// One game in four is kept for measuring.
+fn is_held_out(opening: &[Point]) -> bool {
     let mut hash = sha1_smol::Sha1::new();
-    moves.filter(|raw| raw.len() == 2).take(50).for_each(|raw| hash.update(raw));
+    opening.iter().for_each(|point| hash.update(&point.letters()));
     hash.digest().bytes()[1].is_multiple_of(4)
 }
 
-fn counted_game(text: &[u8]) -> Option<Game> {
-    let mut outline = Outline::default();
-    let record = Record::read(outline.parse(text, None).ok()?).ok()?;
+/// The same for all copies of a game, however they are turned.
+fn in_any_orientation(opening: &[Point]) -> Vec<Point> {
+    let stones = || opening.iter().filter(|&&point| Size::STANDARD.contains(point));
+    let turned =
+        |symmetry: Symmetry| stones().map(|&point| symmetry.apply(Size::STANDARD, point)).collect();
+    Symmetry::eight().map(turned).min().unwrap_or_default()
+}
+
+fn counted_game(record: &Record<'_>) -> Option<Game> {
     let (recorded, komi) = (record.counted_margin()?, record.komi().recorded?);
-    if record.size != Size::STANDARD || is_held_out(&record) || (recorded + komi).fraction() != 0 {
+    if record.size != Size::STANDARD || (recorded + komi).fraction() != 0 {
         return None;
     }
-    let rules = Preferences::default().terms(&record).rules.into_owned();
+    let rules = Preferences::default().terms(record).rules.into_owned();
     let mut referee = Referee::default();
-    replay::play_main_line(&record, &rules, &mut referee);
-    let ending = Ending {
-        position: referee.board().position(),
-        dead: Vec::new(),
-        claims: Vec::new(),
-        tally: referee.tally(),
-        taken_late: Default::default(),
-        handicap: record.handicap,
-    };
+    replay::play_main_line(record, &rules, &mut referee);
+    let ending = Ending::of(referee.board().position(), referee.tally(), record.handicap);
     (referee.moves() >= 200).then(|| Game {
         scene: scoring::scene(&referee, record.player_after(record.tree.main_line())),
         ending,
@@ -80,13 +92,28 @@ fn counted_game(text: &[u8]) -> Option<Game> {
     })
 }
 
-pub(super) fn read(folder: &Path) -> io::Result<Vec<Game>> {
-    let mut games = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
+/// One copy of each game of which no copy is held out.
+pub(super) fn read(folders: &[PathBuf]) -> io::Result<Vec<Game>> {
+    let (mut games, mut taken, mut outline) = (Vec::new(), HashSet::new(), Outline::default());
+    for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()) {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension == "sgf") {
-            games.extend(counted_game(&fs::read(&path)?));
+        if path.extension().is_none_or(|extension| extension != "sgf") {
+            continue;
+        }
+        let text = fs::read(&path)?;
+        let Some(record) = outline.parse(&text, None).ok().and_then(|tree| Record::read(tree).ok())
+        else {
+            continue;
+        };
+        let opening = opening(&record);
+        if is_held_out(&opening) {
+            taken.insert(in_any_orientation(&opening));
+        } else {
+            games.extend(counted_game(&record).map(|game| (in_any_orientation(&opening), game)));
         }
     }
-    Ok(games)
+    Ok(games
+        .into_iter()
+        .filter_map(|(opening, game)| taken.insert(opening).then_some(game))
+        .collect())
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::{fs, io, thread};
 
 use crate::board::Point;
-use crate::life::model::{JUDGES, Judges, Net};
+use crate::life::model::{Judges, Net};
 use fit::Lesson;
 use games::Game;
 
@@ -35,7 +35,10 @@ fn status_lesson(game: &Game, judges: &Judges) -> Lesson {
 }
 
 fn endgame_lesson(game: &Game, judges: &Judges) -> Lesson {
-    let study = game.study(!game.scene.passed, judges);
+    if game.scene.passed || game.is_by_area() {
+        return Lesson { questions: Vec::new(), target: 0, noise: FINISHED };
+    }
+    let study = game.study(true, judges);
     let target = game.shortfall_after(&study)
         + study.sites.iter().map(|site| site.gain.chosen()).sum::<i32>();
     Lesson {
@@ -50,9 +53,12 @@ fn endgame_lesson(game: &Game, judges: &Judges) -> Lesson {
 }
 
 fn trust_lesson(game: &Game, judges: &Judges) -> Lesson {
+    if !game.scene.passed && game.is_by_area() {
+        return Lesson { questions: Vec::new(), target: 0, noise: FINISHED };
+    }
     let study = game.study(!game.scene.passed, judges);
     let target = i32::from(game.shortfall_after(&study) != 0);
-    let questions = Vec::from_iter((!study.is_open).then(|| (study.trust_question, vec![0, 1])));
+    let questions = vec![(study.trust_question, vec![0, 1])];
     Lesson { questions, target, noise: &[1.0, 0.0] }
 }
 
@@ -81,14 +87,11 @@ fn in_parallel<T: Send>(games: &[Game], work: impl Fn(&Game) -> T + Sync) -> Vec
 /// Learns from the games under `folders` and writes `src/life/weights`. It is not part of the
 /// library's API.
 pub fn train(folders: &[PathBuf]) -> io::Result<()> {
-    let mut games = Vec::new();
-    for folder in folders {
-        games.extend(games::read(folder)?);
-    }
+    let games = games::read(folders)?;
     if games.is_empty() {
         return Err(io::Error::other("name the folders that hold the counted games"));
     }
-    let mut judges = JUDGES.clone();
+    let mut judges = Judges::default();
     let learn = |name: &str, lesson: fn(&Game, &Judges) -> Lesson, judges: &Judges| {
         let mut lessons = in_parallel(&games, |game| lesson(game, judges));
         lessons.retain(|lesson| lesson.questions.iter().any(|question| question.1.len() > 1));
@@ -98,7 +101,9 @@ pub fn train(folders: &[PathBuf]) -> io::Result<()> {
         Net::read(&weights).map_err(io::Error::other)
     };
     // Each judge learns from games in which those before it have had their say.
-    judges.status = learn("status", status_lesson, &judges)?;
+    for _ in 0..2 {
+        judges.status = learn("status", status_lesson, &judges)?;
+    }
     judges.endgame = learn("endgame", endgame_lesson, &judges)?;
     learn("trust", trust_lesson, &judges)?;
     Ok(())

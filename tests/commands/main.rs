@@ -14,6 +14,7 @@ mod hazards;
 mod info;
 mod inputs;
 mod inspect;
+mod katago;
 mod life;
 mod manual;
 mod new;

@@ -146,3 +146,38 @@ fn bent_four_is_doubtful_only_where_it_is_played_out_against_a_lasting_threat() 
     let kinds = |rules| row(&with_seki, &["score", "--rules", rules])["doubts"].to_string();
     assert!(kinds("chinese").contains("bent-four") && !kinds("japanese").contains("bent-four"));
 }
+
+#[test]
+fn a_game_counts_the_same_in_every_orientation_and_colouring() {
+    for moves in ["305", "325"] {
+        let counted = |changes: &[&str], sign: f64| {
+            let game = crate::support::run(&[&["convert", EAR], changes].concat()).out;
+            let found = row(game, &["score", "--komi", "0", "--move", moves]);
+            json!([
+                sign * found["margin"].as_f64().unwrap() + 0.0,
+                found["confidence"],
+                found["chance"]
+            ])
+        };
+        let plain = counted(&[], 1.0);
+        assert_eq!(counted(&["--rotate", "90"], 1.0), plain);
+        assert_eq!(counted(&["--rotate", "180", "--mirror", "horizontal"], 1.0), plain);
+        assert_eq!(counted(&["--rotate", "270", "--swap-colors"], -1.0), plain);
+    }
+}
+
+#[test]
+fn the_count_by_area_agrees_with_the_count_by_territory() {
+    let found = row("", &["score", EAR, "--rules", "chinese", "--komi", "0"]);
+    assert_eq!(found["margin"], 3);
+}
+
+#[test]
+fn settled_is_a_matter_of_the_chance() {
+    for moves in ["100", "300", "325"] {
+        let found = row("", &["score", EAR, "--move", moves]);
+        let chance = found["chance"].as_f64().unwrap();
+        assert_eq!(found["confidence"] == "settled", chance >= 0.86, "{found}");
+        assert!((0.0..1.0).contains(&chance) && found["unplaced"] == 0);
+    }
+}

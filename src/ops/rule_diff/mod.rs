@@ -14,7 +14,7 @@ use crate::record::{Basis, Outcome, Preferences, Terms, Winner};
 use crate::rules::{Points, Rules, Violation};
 use crate::scoring::ledger::{Account, Cause};
 use crate::scoring::legality::Legality;
-use crate::scoring::{Confidence, Doubt, Judgment};
+use crate::scoring::{Assurance, Confidence, Doubt, Judgment};
 
 /// A game under one of the rule sets of a [`RuleComparison`].
 #[derive(Clone, Debug)]
@@ -127,12 +127,13 @@ impl Scorer {
 impl RuleComparison {
     fn add(&mut self, Terms { rules, komi, komi_basis, .. }: Terms<'_>, sets: &[Rules]) {
         let account = self.judgment.as_ref().map(|judgment| {
-            let is_finished_for_all = sets.iter().all(|rules| judgment.finished(rules).is_some());
-            let account = match judgment.finished(&rules).filter(|_| !is_finished_for_all) {
-                Some(finished) => Account::finished(&judgment.stood, finished, &rules, komi),
-                None => Account::of(judgment.ending(&rules), &rules, komi),
+            let (common, own) = (judgment.common_ending(sets), judgment.ending(&rules));
+            let account = if common == own {
+                Account::of(own, &rules, komi)
+            } else {
+                Account::finished(common, own, &rules, komi)
             };
-            let (confidence, doubts) = judgment.confidence(&rules);
+            let Assurance { confidence, doubts, .. } = judgment.assurance(&rules);
             if self.results.is_empty() || confidence > self.confidence {
                 (self.confidence, self.doubts) = (confidence, (doubts, account.count.margin));
             }

@@ -131,6 +131,10 @@ impl Task for Diff<'_> {
         self.args.counting.point_option()
     }
 
+    fn least_jobs(&self) -> usize {
+        self.plan.least_jobs()
+    }
+
     fn games_per_unit(&self) -> usize {
         4
     }

@@ -68,7 +68,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         );
     }
     if args.to.is_some() && args.counting.counts_an_earlier_position() {
-        bail!("--to sgf marks the end of a game; cut it first, with `sgfkit convert --up-to N`");
+        bail!("--to sgf marks the end of a game; cut it first, with `sgfkit convert --move N`");
     }
     args.files.one.insist_on_sgf("score")?;
     let plan = args.counting.plan(args.rules.preferences())?;
@@ -99,6 +99,10 @@ impl Task for Scoring<'_> {
 
     fn point_option(&self) -> &'static str {
         self.args.counting.point_option()
+    }
+
+    fn least_jobs(&self) -> usize {
+        self.plan.least_jobs()
     }
 
     fn games_per_unit(&self) -> usize {

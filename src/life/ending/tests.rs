@@ -1,0 +1,102 @@
+//! Endings as small diagrams. Dead stones are small letters.
+
+use super::*;
+use crate::board::{Color, Position};
+use crate::life::goban::Goban;
+use crate::life::model::Net;
+
+struct Played {
+    /// Black's, by territory.
+    lead: i32,
+    moves: Vec<String>,
+    field: Field<7>,
+}
+
+/// By reading alone: a net that has learnt nothing takes the main line.
+fn played(diagram: &str, to_play: Color, by_area: bool) -> Played {
+    let (position, dead) = Position::from_diagram(diagram);
+    let goban = Goban::<7>::new(&position);
+    let dead = goban.bits(&dead);
+    let (mut field, moment) =
+        (Field::new(goban, dead), Moment { to_play, ko: None, recent: Vec::new() });
+    let decisions = decide(&mut field, &moment, &Net::default());
+    let turns = field.finish(&moment, &decisions, by_area);
+    let name = |(color, at): (Color, Option<usize>)| {
+        position.size().move_name((color, at.map(|at| field.goban.point(at))))
+    };
+    Played { lead: field.lead(), moves: turns.into_iter().map(name).collect(), field }
+}
+
+/// With Black to play, and with White. No neutral point and no threat may be left.
+#[track_caller]
+fn leads(diagram: &str) -> [i32; 2] {
+    Color::BOTH.map(|to_play| {
+        let Played { lead, moves, mut field } = played(diagram, to_play, false);
+        assert!(field.dame().is_empty(), "{moves:?}");
+        field.renew_budget();
+        for color in Color::BOTH {
+            assert!(
+                field.weakness(color, field.living(color), weakness::PLAIN_LEVEL).is_none(),
+                "{moves:?}"
+            );
+        }
+        lead
+    })
+}
+
+#[test]
+fn the_last_point_goes_to_the_player_to_move() {
+    assert_eq!(leads("..XO.. ..XO.. XXXOOO X..OO. XXXOOO ..XO.."), [0, -1]);
+}
+
+#[test]
+fn two_such_points_are_shared_whoever_starts() {
+    assert_eq!(leads("..XO.. XXXOO. X..OO. XXXOOO ..X..O ..XOOO ..XO.."), [2, 2]);
+}
+
+#[test]
+fn a_gap_is_closed_or_pushed_into() {
+    assert_eq!(leads("....XO.. ...XXO.. .....O.. ...XXO.. ....XO.."), [8, 7]);
+}
+
+#[test]
+fn dead_stones_that_cannot_connect_are_taken_to_close_the_border() {
+    assert_eq!(leads("..XXXXXO. ..Xoo.O.O ..XXXXXO. ......XO."), [13, 13]);
+}
+
+#[test]
+fn a_wall_that_is_short_of_liberties_has_to_take_the_dead_stones() {
+    let diagram = ".X...... OXXo.... OOXoXXX. .OOXXOX. .OOOOOXX ....O.OO";
+    for to_play in Color::BOTH {
+        let moves = played(diagram, to_play, false).moves;
+        assert!(
+            ["B D6", "B E5"].iter().any(|defence| moves.iter().any(|played| played == defence)),
+            "{moves:?}"
+        );
+    }
+}
+
+#[test]
+fn a_cut_that_would_be_caught_needs_no_defence() {
+    assert_eq!(leads(".....XO.. ..XX.XO.. .....XO.. ...XXOO.. ...XOO... ...XO...."), [7, 7]);
+}
+
+#[test]
+fn under_area_rules_nobody_passes_while_a_point_can_be_gained() {
+    let diagram = "..X.O.O.. ..XXXOO.. ..X..XO.. ..XXXXO.. ....X.O.. ....X.O.. ....X.O..";
+    for to_play in Color::BOTH {
+        let Played { moves, field, .. } = played(diagram, to_play, true);
+        assert!(
+            field.dame().is_empty() && moves.iter().all(|played| !played.ends_with("pass")),
+            "{moves:?}"
+        );
+    }
+}
+
+#[test]
+fn a_seki_is_left_alone() {
+    let diagram = "O.XXX.OX.X OOOOOOOXXX XXXXXXXX.X OOOOOOOXXX ......OOOO ..........";
+    for by_area in [false, true] {
+        assert_eq!(played(diagram, Color::Black, by_area).moves, [""; 0]);
+    }
+}
