@@ -85,14 +85,15 @@ fn its_ownership_settles_the_dead_stones() {
 #[test]
 fn one_process_has_many_queries_in_flight() {
     let scratch = Scratch::new();
-    scratch.write("many.sgf", DEAD.repeat(32));
+    let names: Vec<_> = (10..42).map(|number| format!("many/{number}.sgf")).collect();
+    names.iter().for_each(|name| _ = scratch.write(name, DEAD));
     // It holds its first answer back until it has given its second.
     let reply = answer(0.0, 3);
     let out_of_order = format!(
         "if [ -z \"$held\" ]; then held=$id; else for id in $id ${{given-$held}}; do {reply}; done; given=; fi"
     );
-    let run = with_mock(&scratch, &out_of_order, "score many.sgf --katago-all --format jsonl");
-    assert_eq!(column(&run.rows(), "game"), json!(Vec::from_iter(1..=32)), "{}", run.err);
+    let run = with_mock(&scratch, &out_of_order, "score many --katago-all --format jsonl");
+    assert_eq!(column(&run.rows(), "path"), json!(names), "{}", run.err);
     assert_eq!((run.status, scratch.read("started").lines().count()), (0, 1));
 }
 
