@@ -96,7 +96,7 @@ pub(crate) struct Assurance {
 
 impl Judgment {
     pub fn assurance(&self, rules: &Rules) -> Assurance {
-        let hundredths = |chance: f32| (100.0 * chance) as u8;
+        let hundredths = |chance: f32| (100.0 * chance).round() as u8;
         let study = self.study.as_deref();
         // Marks say that the players were done, however the board looks.
         if let Some(study) =
