@@ -163,6 +163,7 @@ fn study_on<const N: usize>(
         recent: scene.recent.iter().map(|&point| goban.index(point)).collect(),
     };
 
+    let standing = goban.occupied();
     let mut field = Field::new(goban, status.dead);
     let (before, start, area) = (field.regions(), field.mark(), field.goban.size.area());
     let (gaps, loose) = field.gaps(&status.playouts);
@@ -187,13 +188,23 @@ fn study_on<const N: usize>(
         (finish && (request.by_area || !by_area))
             .then(|| (field.finish(&moment, &decisions, by_area), field.dead))
     });
-    if field.goban.depth() > 0 && !objections.is_empty() {
+    if finish {
+        // Filling liberties may have mended a group, or left it short of room for two eyes.
         let terms = Terms { ko: None, ..terms };
-        let left =
+        let mut left =
             second_look::objections(&field.goban, field.dead, status.proven, Bits::EMPTY, terms);
         objections.retain(|group| {
             group.fate.is_some() || left.iter().any(|still| still.stones.meets(&group.stones))
         });
+        left.retain(|group| {
+            group.fate.is_none()
+                && objections.iter().all(|known| !known.stones.meets(&group.stones))
+        });
+        objections.extend(left.into_iter().map(|group| Objection {
+            stones: group.stones & standing,
+            intruders: group.intruders & standing,
+            ..group
+        }));
     }
     let grounds = trust::Grounds {
         before: &before,
