@@ -7,6 +7,9 @@ use crate::life::bits::Bits;
 use crate::life::goban::Cell;
 use crate::life::regions::Regions;
 
+/// The most loose points together that a stone is wedged into.
+const POCKET: usize = 3;
+
 /// A neutral point that a player may take.
 #[derive(Clone, Copy)]
 pub(super) struct Fill {
@@ -69,7 +72,12 @@ impl<const N: usize> Field<N> {
                 .into_iter()
                 .fold(Bits::EMPTY, |all, points| all | points)
                 & goban.near(&(own_side & goban.empty));
-            let hanes = hanes & goban.rim & enemy_side;
+            // Away from the edge such a stone might be lost in the opponent's territory.
+            let is_pocket = |&at: &usize| {
+                Bits::single(at).flooded(&regions.loose, goban.stride).len() <= POCKET
+            };
+            let pockets = (regions.loose & hanes).iter().filter(is_pocket).collect();
+            let hanes = hanes & (goban.rim | pockets) & enemy_side;
             let captures = enemy_side & goban.near(&(self.dead & goban.stones[color.opponent()]));
             let front = goban.near(&goban.near(&(enemy_side & regions.neutral)));
             (open, loose) =
