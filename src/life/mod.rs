@@ -33,7 +33,7 @@ mod tsumego;
 pub(crate) use appraisal::{Case, Life, Reading, Threat, appraise};
 pub(crate) use benson::surely_dead;
 pub(crate) use scene::Scene;
-pub(crate) use study::{Contested, Finished, Request, Study, study};
+pub(crate) use study::{Contested, Finished, Request, Study, study, surest_study};
 pub(crate) use territory::{Eye, Verdict, small_eyes, verdicts};
 #[cfg(feature = "cli")]
 pub(crate) use tsumego::Line;

@@ -13,21 +13,19 @@ pub(super) struct Orientation {
 }
 
 impl Orientation {
-    /// The one that puts the scene first in an order. Stones that are `marked` break a tie.
-    pub fn of(scene: &Scene, marked: &[Point]) -> Orientation {
+    /// The one that gives the scene this `place` in an order, from 0. Stones that are `marked` break a tie.
+    pub fn of(scene: &Scene, marked: &[Point], place: usize) -> Orientation {
         let (size, swaps_colors) = (scene.position.size(), scene.to_play == Color::White);
-        let all = Symmetry::eight().map(|symmetry| Orientation { symmetry, size, swaps_colors });
-        let rank = |orientation: &Orientation| {
+        let mut all: Vec<_> = Symmetry::eight()
+            .map(|symmetry| Orientation { symmetry, size, swaps_colors })
+            .collect();
+        all.sort_by_cached_key(|orientation| {
             let Scene { position, recent, ko, .. } = orientation.scene(scene);
             let stones: Vec<_> =
                 position.size().points().map(|point| position[point].map(Color::sign)).collect();
             (position.size().height(), stones, recent, ko, orientation.points(marked))
-        };
-        all.min_by_key(rank).unwrap_or(Orientation {
-            symmetry: Symmetry::default(),
-            size,
-            swaps_colors,
-        })
+        });
+        all[place]
     }
 
     pub fn scene(self, scene: &Scene) -> Scene {

@@ -19,6 +19,9 @@ const MOST_OPEN_POINTS: usize = 20;
 const MOST_DAME: usize = 100;
 /// How firmly a player must hold an open point in the playouts for an estimate to give it to him.
 const CLAIM: f32 = 0.25;
+/// Below this trust a board is read again, with so many times the budget for its ending.
+const WORTH_A_SECOND_VIEW: f32 = 0.8;
+const SECOND_PATIENCE: i32 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -33,6 +36,8 @@ pub(crate) struct Request<'a> {
     pub shift: i32,
     /// A multiple of the solver's usual budget.
     pub effort: u32,
+    /// Which of the eight ways up the board is read. Each tries moves in another order.
+    pub view: usize,
     pub judges: &'a Judges,
 }
 
@@ -45,6 +50,7 @@ impl Default for Request<'_> {
             by_area: false,
             shift: 0,
             effort: 1,
+            view: 0,
             judges: &JUDGES,
         }
     }
@@ -100,8 +106,19 @@ pub(crate) struct Study {
     pub trust_question: Question,
 }
 
+/// Reads a board that is in doubt another way up too. Gives the surer study, with its request.
+pub(crate) fn surest_study<'a>(scene: &Scene, request: Request<'a>) -> (Study, Request<'a>) {
+    let first = study(scene, request);
+    if first.trust >= WORTH_A_SECOND_VIEW || first.is_open {
+        return (first, request);
+    }
+    let turned = Request { view: 1, ..request };
+    let second = study(scene, turned);
+    if second.trust > first.trust { (second, turned) } else { (first, request) }
+}
+
 pub(crate) fn study(scene: &Scene, request: Request<'_>) -> Study {
-    let turn = Orientation::of(scene, request.dead.unwrap_or(request.alive));
+    let turn = Orientation::of(scene, request.dead.unwrap_or(request.alive), request.view);
     let (scene, dead, alive) =
         (turn.scene(scene), request.dead.map(|dead| turn.points(dead)), turn.points(request.alive));
     let request = Request {
@@ -164,7 +181,8 @@ fn study_on<const N: usize>(
     };
 
     let standing = goban.occupied();
-    let mut field = Field::new(goban, status.dead);
+    let mut field =
+        Field::new(goban, status.dead, if request.view == 0 { 1 } else { SECOND_PATIENCE });
     let (before, start, area) = (field.regions(), field.mark(), field.goban.size.area());
     let (gaps, loose) = field.gaps(&status.playouts);
     let is_rough = loose > MOST_OPEN_POINTS.min(area / 8);

@@ -144,12 +144,16 @@ impl Counter {
             effort: options.effort.map_or(1, u32::from),
             ..Request::default()
         };
-        let study = (request.finish || known.is_none()).then(|| life::study(&scene, request));
+        let study =
+            (request.finish || known.is_none()).then(|| life::surest_study(&scene, request));
         // White's passes while Black places a handicap are no passes of the game.
         let (placed, passes) = record.handicap_moves();
         let tally = self.referee.tally_from(if passes > 0 { placed + passes } else { 0 });
-        let dead =
-            known.as_ref().or(study.as_ref().map(|study| &study.dead)).cloned().unwrap_or_default();
+        let dead = known
+            .as_ref()
+            .or(study.as_ref().map(|(study, _)| &study.dead))
+            .cloned()
+            .unwrap_or_default();
         let mut judgment = Judgment {
             stood: Ending { dead, ..Ending::of(position.clone(), tally, record.handicap_or_one()) },
             dead_from,
@@ -162,7 +166,7 @@ impl Counter {
             sequels: [None, None],
             advised: None,
         };
-        let Some(study) = study else { return Ok(judgment) };
+        let Some((study, request)) = study else { return Ok(judgment) };
         judgment.adopt(study, None);
         let adviser = self.adviser.as_deref().filter(|adviser| adviser.knows(position.size()));
         if let Some(adviser) = adviser.filter(|_| options.ask_always || judgment.is_worth_asking())

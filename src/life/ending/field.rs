@@ -50,6 +50,8 @@ pub(in crate::life) struct Field<const N: usize> {
     /// Positions left to read for the task in hand, and for those after it.
     pub budget: i32,
     reserve: i32,
+    /// A multiple of the usual budgets.
+    pub(super) patience: i32,
     /// The attacks that were given up unread.
     pub given_up: usize,
     memory: Memory<N>,
@@ -64,7 +66,7 @@ pub(in crate::life) struct Mark<const N: usize> {
 }
 
 impl<const N: usize> Field<N> {
-    pub fn new(goban: Goban<N>, dead: Bits<N>) -> Self {
+    pub fn new(goban: Goban<N>, dead: Bits<N>, patience: i32) -> Self {
         let Regions { living, neutral, .. } = Regions::of(&goban, dead);
         let mut precious = neutral & goban.empty;
         for color in Color::BOTH {
@@ -81,7 +83,8 @@ impl<const N: usize> Field<N> {
             prisoners: ByColor::new(Bits::EMPTY, Bits::EMPTY),
             precious,
             budget: 0,
-            reserve: GAME_BUDGET,
+            reserve: patience * GAME_BUDGET,
+            patience,
             given_up: 0,
             memory: Memory::new(),
         }
@@ -90,7 +93,7 @@ impl<const N: usize> Field<N> {
     /// Allows the reading of one more task, unless the game has had its share.
     pub fn renew_budget(&mut self) {
         self.reserve += self.budget;
-        self.budget = self.reserve.min(TASK_BUDGET);
+        self.budget = self.reserve.min(self.patience * TASK_BUDGET);
         self.reserve -= self.budget;
     }
 
@@ -100,7 +103,7 @@ impl<const N: usize> Field<N> {
     }
 
     pub fn positions_read(&self) -> i32 {
-        (GAME_BUDGET - self.reserve - self.budget).max(0)
+        (self.patience * GAME_BUDGET - self.reserve - self.budget).max(0)
     }
 
     pub fn living(&self, color: Color) -> Bits<N> {

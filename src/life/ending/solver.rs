@@ -134,7 +134,7 @@ impl<const N: usize> Solver<N> {
     }
 
     pub fn solve(&mut self, field: &mut Field<N>, color: Color) -> Solution {
-        (self.effort, self.start) = (EFFORT, field.goban.depth());
+        (self.effort, self.start) = (field.patience * EFFORT, field.goban.depth());
         let slack = match (self.part.neutral & field.goban.empty).len() {
             0..=7 => u8::MAX,
             8..=11 => 2,

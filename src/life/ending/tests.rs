@@ -18,7 +18,7 @@ fn played(diagram: &str, to_play: Color, by_area: bool) -> Played {
     let goban = Goban::<7>::new(&position);
     let dead = goban.bits(&dead);
     let (mut field, moment) =
-        (Field::new(goban, dead), Moment { to_play, ko: None, recent: Vec::new() });
+        (Field::new(goban, dead, 1), Moment { to_play, ko: None, recent: Vec::new() });
     let decisions = decide(&mut field, &moment, &Net::default());
     let turns = field.finish(&moment, &decisions, by_area);
     let name = |(color, at): (Color, Option<usize>)| {
