@@ -74,14 +74,14 @@ pub use error::Error;
 pub use game::{Game, games};
 pub use ops::{
     Board, Change, Difference, Drawing, Finding, Header, Match, Moment, Overlay, Position,
-    Relation, Repair, RuleComparison, RuleResult, ScoreReport, Scorer, Search, Turn, Validation,
-    Validator,
+    Relation, Repair, RuleComparison, RuleResult, ScoreReport, Scorer, Search, Side, Turn,
+    Validation, Validator,
 };
 pub use query::filter::{Filter, FilterError};
 pub use query::pattern::{Pattern, PatternError};
 pub use record::{Basis, Date, Outcome, Rank, Winner, WonBy};
 pub use rules::{Points, Rules, RulesError, Violation};
-pub use scoring::{Confidence, Doubt, DoubtKind, Finish, Score};
+pub use scoring::{Confidence, Doubt, DoubtKind, Finish, Score, SetApart};
 pub use sgf::{FromProperty, GameTree, NodeId, PropertyError, ToProperty};
 #[cfg(feature = "train")]
 #[doc(hidden)]

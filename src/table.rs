@@ -101,7 +101,7 @@ pub fn write_values(format: Format, values: &[Fact<'_>], out: &mut String) {
     );
 }
 
-fn cell(value: &Value) -> String {
+pub fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => inert(text).into_owned(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::cli::text::{grouped, percent};
-use crate::scoring::{Confidence, Score};
+use crate::scoring::{Confidence, Score, SetApart};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -11,6 +11,8 @@ enum Kind {
     Counted(Confidence, Option<bool>),
     Uncounted,
     Cause(&'static str),
+    OnOtherTerms,
+    SetApart(SetApart),
 }
 
 #[derive(Default)]
@@ -21,10 +23,13 @@ impl CountTotals {
         let kind = scored
             .map_or(Kind::Uncounted, |scored| Kind::Counted(scored.confidence, scored.agrees));
         let mismatch = scored.and_then(|scored| scored.mismatch.as_ref());
-        let cause = mismatch.map(|mismatch| {
-            Kind::Cause(mismatch.cause.as_ref().map_or("unexplained", |cause| cause.0.key()))
-        });
-        cause.into_iter().chain([kind]).for_each(|kind| *self.0.entry(kind).or_default() += 1);
+        let cause = mismatch.map(|mismatch| Kind::Cause(mismatch.key()));
+        let other_terms = scored.filter(|scored| !scored.is_comparable).map(|_| Kind::OnOtherTerms);
+        let set_apart = scored.and_then(Score::set_apart).map(Kind::SetApart);
+        [cause, other_terms, set_apart, Some(kind)]
+            .into_iter()
+            .flatten()
+            .for_each(|kind| *self.0.entry(kind).or_default() += 1);
     }
 
     pub fn absorb(&mut self, page: CountTotals) {
@@ -35,8 +40,20 @@ impl CountTotals {
         self.0.iter().filter(|entry| wanted(*entry.0)).map(|entry| entry.1).sum()
     }
 
+    pub fn games(&self) -> u64 {
+        self.count(|kind| matches!(kind, Kind::Counted(..) | Kind::Uncounted))
+    }
+
+    /// Of the counts that are at least so sure: those that give the recorded margin, and all that have one.
+    pub fn agreement(&self, worst: Confidence) -> (u64, u64) {
+        let [agreeing, others] = [true, false].map(|agrees| {
+            self.count(|kind| matches!(kind, Kind::Counted(confidence, Some(found)) if confidence <= worst && found == agrees))
+        });
+        (agreeing, agreeing + others)
+    }
+
     pub fn remarks(&self, is_check: bool) -> Vec<String> {
-        if self.count(|kind| !matches!(kind, Kind::Cause(_))) < 2 && !is_check {
+        if self.games() < 2 && !is_check {
             return Vec::new();
         }
         let with = |wanted: Confidence| {
@@ -53,17 +70,21 @@ impl CountTotals {
             .filter(|kind| kind.0 > 0)
             .map(|(games, name)| format!("{} {name}", grouped(games)));
         let mut remarks = vec![kinds.collect::<Vec<_>>().join(", ")];
+        let is_comparable = is_check || self.count(|kind| kind == Kind::OnOtherTerms) == 0;
         let rate = |worst: Confidence| {
-            let [agreeing, others] = [true, false].map(|agrees| self.count(|kind| matches!(kind, Kind::Counted(confidence, Some(found)) if confidence <= worst && found == agrees)));
-            (agreeing + others > 0).then(|| {
-                format!(
-                    "{} of {} ({})",
-                    grouped(agreeing),
-                    grouped(agreeing + others),
-                    percent(agreeing, agreeing + others)
-                )
+            let (agreeing, all) = self.agreement(worst);
+            (is_comparable && all > 0).then(|| {
+                format!("{} of {} ({})", grouped(agreeing), grouped(all), percent(agreeing, all))
             })
         };
+        let set_apart = self.0.iter().filter_map(|(kind, &games)| match kind {
+            Kind::SetApart(why) => Some(format!("{} ({})", grouped(games), why.describe())),
+            _ => None,
+        });
+        let set_apart: Vec<_> = set_apart.collect();
+        remarks.extend(
+            (!set_apart.is_empty()).then(|| format!("set apart: {}", set_apart.join(", "))),
+        );
         let settled = rate(Confidence::Settled).map(|rate| format!(", among the settled {rate}"));
         remarks.extend(
             rate(Confidence::Doubtful)

@@ -22,7 +22,7 @@ pub struct Counting {
     /// Use this komi, whatever the record says: points, or `rules`
     #[arg(long, value_parser = options::komi, allow_negative_numbers = true)]
     pub komi: Option<KomiChoice>,
-    /// The dead chains, by a point of each, or `none` [default: TB and TW, or else found]
+    /// The dead chains, by a point of each, or `none` [default: marked or found]
     #[arg(long, value_name = "POINTS", value_delimiter = ',')]
     dead: Option<Vec<String>>,
     /// Groups that live, by a point of each; the other dead stones are still found
@@ -82,7 +82,7 @@ enum Finish {
 /// The options of a count, checked. Each worker makes its scorer from them.
 pub struct CountingPlan {
     pub preferences: Preferences,
-    options: scoring::Options,
+    pub options: scoring::Options,
     engine: Option<EngineCommand>,
     katago: Option<Arc<KataGo>>,
 }
@@ -131,6 +131,7 @@ impl Counting {
             },
             count_all: self.estimate,
             ask_always: self.katago_all,
+            from_result: false,
         };
         let engine = self.engine.as_deref().map(|line| self.engine(line)).transpose()?;
         Ok(CountingPlan {
@@ -172,10 +173,24 @@ impl Counting {
     }
 }
 
+pub fn signed(points: Points) -> String {
+    if points == Points::ZERO { "0".to_owned() } else { format!("{points:+}") }
+}
+
 /// `B+3.5`, or `0`.
 pub fn margin_text(margin: Points) -> String {
     let leader = Color::BOTH.into_iter().find(|color| margin * color.sign() > Points::ZERO);
     Outcome::of_count(margin, leader).to_string()
+}
+
+/// Why the winner is not the count's, if the game was decided in another way.
+pub fn decision_text(result: Outcome) -> Option<String> {
+    let how = match result.source(false) {
+        "record" => "as recorded".to_owned(),
+        "time" => "on time".to_owned(),
+        early => format!("by {early}"),
+    };
+    Some(format!("{} won {how}, whatever the count", result.winner()?))
 }
 
 pub fn confidence_text(
@@ -187,6 +202,9 @@ pub fn confidence_text(
     const NAMED: usize = 3;
     let name = |doubt: &Doubt| {
         let what = match doubt.kind {
+            DoubtKind::Komi => return "the komi, which is not recorded".to_owned(),
+            DoubtKind::Unplaced => return "points that the board does not show".to_owned(),
+            DoubtKind::Record => return "the recorded result".to_owned(),
             DoubtKind::Group => "the group",
             DoubtKind::BentFour => "bent four",
             DoubtKind::Unsettled => "the unsettled group",

@@ -1,20 +1,26 @@
 //! The command line: arguments in, library calls, report out.
 
 mod advice;
+mod columns;
 mod commands;
 mod count_totals;
 mod counting;
 mod delivery;
 mod gather;
+mod grouping;
+mod listing;
 mod moment;
 mod options;
+mod outcomes;
 mod output;
+mod page;
 mod progress;
 mod rule_table;
 mod selection;
 mod session;
 mod signals;
 mod snippet;
+mod tabulation;
 mod task;
 mod text;
 

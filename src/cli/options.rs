@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
 
@@ -159,6 +159,46 @@ pub struct Report {
     pub format: Format,
 }
 
+/// The forms of a report, with those that only some commands have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Plain(Format),
+    Html,
+}
+
+impl Form {
+    const ALL: [(&str, Form); 5] = [
+        ("text", Form::Plain(Format::Text)),
+        ("jsonl", Form::Plain(Format::Jsonl)),
+        ("csv", Form::Plain(Format::Csv)),
+        ("tsv", Form::Plain(Format::Tsv)),
+        ("html", Form::Html),
+    ];
+
+    /// Takes the forms up to `last`.
+    pub fn parser(last: Form) -> impl TypedValueParser<Value = Form> {
+        let forms = &Form::ALL[..=Form::ALL.iter().position(|form| form.1 == last).unwrap_or(0)];
+        PossibleValuesParser::new(forms.iter().map(|form| form.0)).map(|name| {
+            Form::ALL
+                .iter()
+                .find(|form| form.0 == name)
+                .map_or(Form::Plain(Format::Text), |form| form.1)
+        })
+    }
+
+    /// That of the rows, of which a page has none.
+    pub fn format(self) -> Format {
+        if let Form::Plain(format) = self { format } else { Format::Text }
+    }
+}
+
+#[derive(Args)]
+pub struct ReportOrPage {
+    /// The form of the report: text, jsonl, csv, tsv or html
+    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", value_parser = Form::parser(Form::Html), hide_possible_values = true, help_heading = "Output")]
+    pub form: Form,
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleChoice {
@@ -191,9 +231,14 @@ impl RuleChoice {
 
 impl RuleDefaults {
     pub fn preferences(&self) -> Preferences {
+        // A default gives way to what a record says, and so does its komi.
+        let its_komi = self.default_rules.as_ref().and_then(|rules| rules.imposed_komi(0));
         Preferences {
-            default_rules: self.default_rules.clone(),
-            default_komi: self.default_komi,
+            default_rules: self
+                .default_rules
+                .as_ref()
+                .map(|rules| Rules { imposes_komi: [false; 2], ..rules.clone() }),
+            default_komi: self.default_komi.or(its_komi.map(KomiChoice::Points)),
             overrides: self.changes.clone(),
             ..Preferences::default()
         }

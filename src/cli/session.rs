@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::delivery::Delivery;
+use super::listing::Listing;
 use super::options::{Global, Inputs};
 use super::progress::Progress;
 use super::selection::{Selection, Verdict};
@@ -93,6 +94,7 @@ pub struct Session<'s, T: Task> {
     sources: Vec<Input>,
     delivery: Delivery,
     whole: Page<T::Totals>,
+    listing: Option<Listing>,
     skipped: u64,
 }
 
@@ -108,7 +110,16 @@ impl<'s, T: Task> Session<'s, T> {
         let mut sources = inputs.settings(global)?.inputs;
         let mut delivery = Delivery::new(task.destination(), &mut sources, &global.also_read)?;
         delivery.report(task.header().as_bytes());
-        Ok(Session { task, global, inputs, sources, delivery, whole: Page::default(), skipped: 0 })
+        Ok(Session {
+            task,
+            global,
+            inputs,
+            sources,
+            delivery,
+            whole: Page::default(),
+            listing: task.listing(),
+            skipped: 0,
+        })
     }
 
     pub fn status(&self) -> Status {
@@ -180,7 +191,8 @@ impl<'s, T: Task> Session<'s, T> {
         progress: Option<&Progress<'_>>,
     ) -> Result<()> {
         let reaches_terminal = !page.err.is_empty()
-            || (!(page.out.is_empty() && page.pieces.is_empty()) && io::stdout().is_terminal());
+            || (!(page.out.is_empty() && page.pieces.is_empty() && page.listed.is_empty())
+                && io::stdout().is_terminal());
         let mut print = || {
             let mut out = std::mem::take(&mut page.out).into_bytes();
             let delivered = self.delivery.deliver(&mut page);
@@ -189,6 +201,9 @@ impl<'s, T: Task> Session<'s, T> {
             whole.games += page.games;
             whole.failures += page.failures;
             whole.left_out += page.left_out;
+            if let Some(listing) = &mut self.listing {
+                listing.add(std::mem::take(&mut page.listed), false, &mut out);
+            }
             self.task.absorb(&mut whole.totals, std::mem::take(&mut page.totals), &mut out);
             delivered?;
             self.delivery.report(&out);
@@ -203,11 +218,12 @@ impl<'s, T: Task> Session<'s, T> {
 
     /// Completes the output and prints the closing summary.
     pub fn close(self, mut remarks: Vec<String>) -> Result<Status> {
-        let Session { task, global, inputs, mut delivery, whole, skipped, .. } = self;
+        let Session { task, global, inputs, mut delivery, whole, listing, skipped, .. } = self;
         let met = whole.games + whole.left_out + whole.failures;
         let is_shard = inputs.selection.shard.is_some();
         let files = delivery.finish_files(whole.status == Status::Fine && (met > 0 || is_shard))?;
         let mut out = Vec::new();
+        listing.into_iter().for_each(|mut listing| listing.add(Vec::new(), true, &mut out));
         remarks.extend(task.finish(whole.totals, &mut out));
         remarks.extend((files > 1).then(|| plural(files, "file") + " written"));
         delivery.report(&out);

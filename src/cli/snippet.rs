@@ -64,13 +64,14 @@ fn excerpt(tree: Tree<'_>, finding: &Finding) -> [String; 3] {
     ]
 }
 
+pub fn figure(scene: &Scene) -> Figure {
+    let highlights = Vec::from_iter(scene.previous.filter(|_| scene.repeats.is_some()));
+    Figure { highlights, ..Figure::around_move(scene.position.clone(), scene.color, scene.point) }
+}
+
 fn board(scene: &Scene) -> String {
     let size = scene.position.size();
-    let mut figure = Figure::of(scene.position.clone());
-    figure.stones[scene.point] = figure.stones[scene.point].or(Some(scene.color));
-    figure.last_move = Some(scene.point);
-    figure.highlights.extend(scene.previous.filter(|_| scene.repeats.is_some()));
-    figure.crop_around(scene.point, 3);
+    let figure = figure(scene);
     let mut text = plain::board(&figure, plain::Style::Ascii);
     let previous = figure
         .highlights

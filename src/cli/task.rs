@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use super::advice;
+use super::columns::Columns;
+use super::listing::Listing;
 use super::output::Destination;
 use super::text::{game_name, path_name, printable, say};
 use crate::Error;
@@ -37,6 +39,8 @@ impl From<&Error> for Status {
 pub struct Page<T> {
     pub out: String,
     pub err: String,
+    /// Rows for the task's listing.
+    pub listed: Vec<Vec<String>>,
     /// Records or pictures, which go where the task's destination says.
     pub pieces: Vec<Piece>,
     pub totals: T,
@@ -121,8 +125,33 @@ pub trait Task: Sync {
         Self::Row::default()
     }
 
+    /// What `--fields` has chosen.
+    fn columns(&self) -> Option<&Columns> {
+        None
+    }
+
+    /// Lines up what the pages have listed.
+    fn listing(&self) -> Option<Listing> {
+        self.columns().map(Columns::listing)
+    }
+
     fn header(&self) -> String {
-        rows::header(self.format(), &self.blank_row())
+        self.columns()
+            .map_or_else(|| rows::header(self.format(), &self.blank_row()), Columns::header)
+    }
+
+    /// Writes a game's row, or its chosen columns.
+    fn write_row(
+        &self,
+        game: &Game<'_>,
+        row: &impl Serialize,
+        page: &mut Page<Self::Totals>,
+    ) -> Result<(), Error> {
+        match self.columns() {
+            Some(columns) => columns.write(game, row, &mut page.out, &mut page.listed)?,
+            None => rows::write(self.format(), game.place(), row, None, &mut page.out),
+        }
+        Ok(())
     }
 
     fn game(
@@ -155,7 +184,9 @@ pub trait Task: Sync {
     ) {
         page.raise(status);
         say!(page.err, "sgfkit: {}: {}", game_name(place), printable(reason));
-        if self.format() != Format::Text {
+        if let Some(columns) = self.columns() {
+            columns.write_failure(place, reason, &mut page.out);
+        } else if self.format() != Format::Text {
             rows::write(self.format(), place, &self.blank_row(), Some(reason), &mut page.out);
         }
     }

@@ -17,6 +17,8 @@ pub(crate) struct Ending {
     pub handicap: u32,
     /// The points by territory that Black is known to lead by beyond what the board shows.
     pub unplaced: i32,
+    /// More such points, which are worth the same under any rules.
+    pub unexplained: Points,
 }
 
 impl Ending {
@@ -30,6 +32,7 @@ impl Ending {
             taken_late: ByColor::default(),
             handicap,
             unplaced: 0,
+            unexplained: Points::ZERO,
         }
     }
 
@@ -215,11 +218,11 @@ impl Count {
             let value = |color| if color == holder { rules.button_value() } else { Points::ZERO };
             items.push((Item::Button, ByColor::from_fn(value)));
         }
-        let unplaced = ending.worth(ending.unplaced, rules);
-        if unplaced != 0 {
+        let unplaced = Points::whole(ending.worth(ending.unplaced, rules)) + ending.unexplained;
+        if unplaced != Points::ZERO {
             items.push((
                 Item::Unplaced,
-                ByColor::from_fn(|color| Points::whole((color.sign() * unplaced).max(0))),
+                ByColor::from_fn(|color| (unplaced * color.sign()).max(Points::ZERO)),
             ));
         }
         let for_white = |points| ByColor::new(Points::ZERO, points);

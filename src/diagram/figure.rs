@@ -97,6 +97,15 @@ impl Figure {
         }
     }
 
+    /// The surroundings of a move that may be illegal, and so captures nothing.
+    #[cfg(feature = "cli")]
+    pub fn around_move(before: Position, color: Color, point: Point) -> Figure {
+        let mut figure = Figure { last_move: Some(point), ..Figure::of(before) };
+        figure.stones[point].get_or_insert(color);
+        figure.crop_around(point, 3);
+        figure
+    }
+
     /// Shows no more than `reach` lines on each side of a point.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn crop_around(&mut self, centre: Point, reach: u8) {

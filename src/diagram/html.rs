@@ -4,8 +4,8 @@
 
 use std::fmt::Write;
 
-use super::Sheet;
 use super::svg::{BoardSvg, FONT_FACE, FONT_FAMILY, Theme};
+use super::{Figure, Sheet};
 use crate::safe_text::markup;
 
 const STYLE: &str = "\
@@ -22,11 +22,24 @@ figure p{margin:.3rem 0;font-size:.92em}figure .caption{font-weight:bold;font-si
 ";
 
 pub(crate) fn head(title: &str) -> String {
+    head_with(title, STYLE)
+}
+
+pub(super) fn head_with(title: &str, style: &str) -> String {
     format!(
         "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
-         <title>{}</title>\n<style>{}\n{STYLE}</style>\n",
+         <title>{}</title>\n<style>{}\n{style}</style>\n",
         markup(title),
         *FONT_FACE
+    )
+}
+
+/// `label` is what a screen reader says of it.
+pub(super) fn board(figure: &Figure, theme: Theme, label: &str) -> String {
+    let (BoardSvg { width, height, body }, label) = (BoardSvg::of(figure, theme), markup(label));
+    format!(
+        "<svg role=\"img\" aria-label=\"{label}\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         font-family=\"{FONT_FAMILY}\">\n{body}</svg>"
     )
 }
 
@@ -36,13 +49,8 @@ pub(crate) fn sheet(sheet: &Sheet<'_>, theme: Theme) -> String {
     page.extend(sheet.header.details.iter().map(|line| format!("<p>{}</p>", markup(line))));
     page += "</header>\n<div class=\"figures\">\n";
     for figure in sheet.figures {
-        let (BoardSvg { width, height, body }, caption) =
-            (BoardSvg::of(figure, theme), markup(&figure.caption));
-        let _ = writeln!(
-            page,
-            "<figure>\n<svg role=\"img\" aria-label=\"{caption}\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-             font-family=\"{FONT_FAMILY}\">\n{body}</svg>\n<p class=\"caption\">{caption}</p>"
-        );
+        let (board, caption) = (board(figure, theme, &figure.caption), markup(&figure.caption));
+        let _ = writeln!(page, "<figure>\n{board}\n<p class=\"caption\">{caption}</p>");
         let notes: String =
             figure.notes().iter().map(|note| format!("<span>{}</span> ", markup(note))).collect();
         page.extend((!notes.is_empty()).then(|| format!("<p class=\"notes\">{notes}</p>\n")));

@@ -2,6 +2,8 @@
 //!
 //! [`figures`] cuts a record into figures, and a [`Sheet`] holds those of one game with its header.
 
+#[cfg(feature = "cli")]
+pub(crate) mod chart;
 mod figure;
 pub(crate) mod figures;
 #[cfg(feature = "pictures")]
@@ -11,6 +13,8 @@ pub(crate) mod plain;
 #[cfg(feature = "pictures")]
 pub(crate) mod png;
 pub(crate) mod region;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
 pub(crate) mod sensei;
 mod sheet;
 #[cfg(feature = "pictures")]

@@ -6,6 +6,7 @@
 mod gib;
 #[cfg(feature = "cli")]
 pub(crate) mod gtp;
+pub(crate) mod header;
 mod json;
 mod json_split;
 #[cfg(feature = "cli")]

@@ -1,5 +1,6 @@
 //! Changes to a record's shape, properties and orientation that keep its reading.
 
+use super::header::{keep_reading, set_in_main_line};
 use super::{Loss, Losses};
 use crate::board::{Color, Point, Symmetry};
 use crate::record::{Basis, Dialect, Komi, Outcome, Preferences, Record};
@@ -43,10 +44,6 @@ pub(super) fn with_values(
 
 fn renamed(property: &Property<'_>, name: String) -> Rewritten {
     (name, property.raw_values().map(Vec::from).collect())
-}
-
-fn set_in_main_line(tree: &mut GameTree, name: &str, value: Vec<u8>) {
-    tree.set_once(name, value, &tree.main_line().collect::<Vec<_>>());
 }
 
 impl Edits {
@@ -216,29 +213,5 @@ fn swapped_value(id: Id, raw: &[u8], losses: &mut Losses) -> Option<String> {
             }
         },
         _ => None,
-    }
-}
-
-/// How one value is read can depend on others, so the edited tree is read again, and whatever
-/// has drifted is spelt out.
-fn keep_reading(tree: &mut GameTree, is_fox: bool, komi: Option<Points>, outcome: Option<Outcome>) {
-    let read = |tree: &GameTree| {
-        let record = Record::read(tree.view()).ok()?;
-        Some((record.dialect, record.komi().recorded, record.outcome()))
-    };
-    let Some(mut now) = read(tree) else { return };
-    for step in 0..4 {
-        let (name, value) = match (step, komi, outcome) {
-            (0, ..) if is_fox && now.0 != Dialect::Fox => ("XD", "fox".to_owned()),
-            (1, Some(komi), _) if now.1 != Some(komi) => ("KM", komi.to_string()),
-            // In Fox's dialect a komi of zero cannot be said.
-            (2, Some(komi), _) if now.1 != Some(komi) => ("XD", "standard".to_owned()),
-            (3, _, Some(outcome)) if now.2.is_some_and(|now| now != outcome) => {
-                ("RE", outcome.to_string())
-            }
-            _ => continue,
-        };
-        set_in_main_line(tree, name, value.into_bytes());
-        now = read(tree).unwrap_or(now);
     }
 }

@@ -114,7 +114,13 @@ pub(crate) fn surest_study<'a>(scene: &Scene, request: Request<'a>) -> (Study, R
     }
     let turned = Request { view: 1, ..request };
     let second = study(scene, turned);
-    if second.trust > first.trust { (second, turned) } else { (first, request) }
+    // The better of two tries looks surer than it is.
+    let trust = first.trust.midpoint(second.trust);
+    if second.trust > first.trust {
+        (Study { trust, ..second }, turned)
+    } else {
+        (Study { trust, ..first }, request)
+    }
 }
 
 pub(crate) fn study(scene: &Scene, request: Request<'_>) -> Study {

@@ -10,10 +10,14 @@ pub(crate) mod convert;
 pub(crate) mod copies;
 pub(crate) mod draw;
 pub(crate) mod figures;
+#[cfg(feature = "cli")]
+pub(crate) mod groups;
 mod header;
 #[cfg(feature = "cli")]
 pub(crate) mod inspect;
 pub(crate) mod moment;
+#[cfg(feature = "cli")]
+pub(crate) mod outcomes;
 pub(crate) mod repair;
 pub(crate) mod replay;
 pub(crate) mod rule_diff;
@@ -36,7 +40,7 @@ pub use header::Header;
 pub use moment::Moment;
 pub use repair::{Change, Repair};
 pub use replay::Turn;
-pub use rule_diff::{RuleComparison, RuleResult};
+pub use rule_diff::{RuleComparison, RuleResult, Side};
 pub use score::{ScoreReport, Scorer};
 pub use search::{Match, Search};
 pub use validate::{Finding, Validation, Validator};

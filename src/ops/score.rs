@@ -7,14 +7,17 @@ use serde_json::{Map, Value, json};
 
 use crate::Error;
 use crate::board::{Point, Size};
+use crate::formats::header;
 use crate::game::Game;
-use crate::record::{Basis, KomiChoice, Outcome, Preferences, Terms, Winner};
+use crate::record::{Basis, KomiChoice, Outcome, Preferences, Terms, Winner, custom_rules_value};
 use crate::rules::{Points, Rules};
-use crate::scoring::{self, Confidence, Counter, DeadFrom, Doubt, Finish, Score, annotate};
+use crate::scoring::{
+    self, Confidence, Counter, DeadFrom, Doubt, Finish, Score, SetApart, annotate,
+};
 use crate::sgf::GameTree;
 
 /// Counts games, keeping its memory from one to the next. The recorded result is only compared
-/// afterwards.
+/// afterwards, unless [`Scorer::from_result`] says otherwise.
 ///
 /// ```
 /// use sgfkit::{Color, Item, Rules, Scorer};
@@ -115,6 +118,13 @@ impl Scorer {
         self
     }
 
+    /// Lets the recorded margin steer the count: the dead stones and the ending are chosen to give it
+    /// under the game's own rules and komi, and what the board cannot explain is [`Score::unplaced`].
+    pub fn from_result(mut self) -> Scorer {
+        self.options.from_result = true;
+        self
+    }
+
     /// Counts a game, however it ended.
     pub fn count(&mut self, game: &Game<'_>) -> Result<Score, Error> {
         let record = game.record()?;
@@ -137,7 +147,7 @@ impl Scorer {
         Ok(ScoreReport {
             rules: rules.into_owned(),
             rules_basis,
-            komi,
+            komi: score.as_ref().map_or(komi, Score::komi),
             komi_basis,
             recorded,
             result,
@@ -175,6 +185,30 @@ impl GameTree {
     pub fn add_count(&mut self, score: &Score) {
         annotate::annotate(self, score);
     }
+
+    /// Writes the rules, komi and result of a count of this game, and keeps what they displace in
+    /// `XO`. Returns false, and writes nothing, for a game that was not counted, is unfinished or
+    /// was set apart.
+    pub fn update_terms(&mut self, report: &ScoreReport) -> bool {
+        let is_sound = |score: &&Score| {
+            score.confidence != Confidence::Unfinished
+                && score.set_apart().is_none_or(|why| why == SetApart::NoMargin)
+        };
+        let Some(score) = report.score.as_ref().filter(is_sound) else { return false };
+        let rules = report.rules.without_imposed_komi();
+        let result = score.decides.then(|| ("RE", Some(score.result.to_string())));
+        let terms = [
+            ("RU", Some(rules.sgf_name().to_owned())),
+            ("XR", custom_rules_value(&rules)),
+            ("KM", Some(report.komi.to_string())),
+        ];
+        header::change(
+            self,
+            &terms.into_iter().chain(result).collect::<Vec<_>>(),
+            header::Displaced::Kept,
+        );
+        true
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -201,6 +235,8 @@ pub(crate) struct ScoreRow {
     breakdown: Option<Map<String, Value>>,
     chance: Option<f64>,
     unplaced: Option<Points>,
+    winner_from: Option<&'static str>,
+    set_apart: Option<SetApart>,
 }
 
 /// With the keys of `sgfkit score --format jsonl`.
@@ -215,6 +251,9 @@ impl Serialize for ScoreReport {
             result: self.result,
             confidence: Some(Confidence::Unfinished),
             recorded: self.recorded,
+            winner_from: self.result.map(|result| {
+                result.source(self.score.as_ref().is_some_and(|score| score.decides))
+            }),
             mismatch: Some(false),
             ..ScoreRow::default()
         };
@@ -249,6 +288,7 @@ impl Serialize for ScoreReport {
             breakdown: Some(items.collect()),
             chance: Some(score.chance()),
             unplaced: Some(score.unplaced()),
+            set_apart: score.set_apart(),
             ..known
         };
         row.serialize(serializer)

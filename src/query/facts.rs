@@ -5,9 +5,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::Error;
 use crate::board::ByColor;
 use crate::game::Game;
-use crate::record::{Record, Terms};
+use crate::record::{Preferences, Record, Terms};
 use crate::replay;
 use crate::rules::{Points, Referee};
 
@@ -109,5 +110,20 @@ impl<'a> Facts<'a> {
             let is_legal = replay::play_main_line(self.record, &self.terms.rules, self.referee);
             Played { moves: self.referee.moves(), prisoners: self.referee.prisoners(), is_legal }
         })
+    }
+}
+
+impl Game<'_> {
+    /// What `ask` makes of the game's facts on these terms.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) fn with_facts<T>(
+        &self,
+        preferences: &Preferences,
+        referee: &mut Referee,
+        ask: impl FnOnce(&mut Facts<'_>) -> T,
+    ) -> Result<T, Error> {
+        let record = self.record()?;
+        let terms = preferences.terms(&record);
+        Ok(ask(&mut Facts::new(&record, &terms, self, referee)))
     }
 }

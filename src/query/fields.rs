@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::facts::{Facts, Value};
 use super::stones::{Stones, dyer_signature};
 use crate::board::Color;
-use crate::record::{DateReading, Outcome, Rank, Winner, WonBy};
+use crate::record::{DateReading, Outcome, Rank, Winner};
 use crate::sgf::Id;
 
 /// How a field's values compare.
@@ -52,16 +52,8 @@ fn date<'a>(facts: &Facts<'a>) -> Value<'a> {
     }
 }
 
-fn ending(outcome: Outcome) -> Option<&'static str> {
-    match outcome {
-        Outcome::Win(_, WonBy::Points(_)) => Some("count"),
-        Outcome::Win(_, WonBy::Resignation) => Some("resignation"),
-        Outcome::Win(_, WonBy::Time) => Some("time"),
-        Outcome::Win(_, WonBy::Forfeit) => Some("forfeit"),
-        Outcome::Draw => Some("draw"),
-        Outcome::Void => Some("void"),
-        Outcome::Win(_, WonBy::Unknown) | Outcome::Unknown => None,
-    }
+fn year(facts: &Facts<'_>) -> Option<u64> {
+    Some(facts.record.date()?.first()?.year.into())
 }
 
 fn count<'a>(count: impl TryInto<u64>) -> Value<'a> {
@@ -82,10 +74,10 @@ fields! {
     "white" Text "`PW`" |f| info(f, Id::PW);
     "white_rank" Rank "`WR`, likewise" |f| rank(f, Id::WR);
     "date" Date "`DT`, respelt if it is one plain date" |f| date(f);
-    "year" Number "Of the first date" |f| f.record.date().and_then(DateReading::first).map_or(Value::Null, |date| count(date.year));
+    "year" Number "Of the first date" |f| year(f).map_or(Value::Null, count);
     "result" Text "In the standard's short form" |f| text(f.record.outcome().map(|outcome| outcome.to_string()));
     "winner" Text "`B`, `W` or `draw`" |f| text(f.record.winner().map(Winner::key));
-    "ending" Text "`count`, `resignation`, `time`, `forfeit`, `draw` or `void`" |f| text(f.record.outcome().and_then(ending));
+    "ending" Text "`count`, `resignation`, `time`, `forfeit`, `draw` or `void`" |f| text(f.record.outcome().and_then(Outcome::ending));
     "margin" Number "Black minus White, as recorded" |f| f.record.counted_margin().map_or(Value::Null, Value::Points);
     "width" Number "Lines across" |f| count(f.record.size.width());
     "height" Number "Lines down" |f| count(f.record.size.height());
@@ -122,6 +114,8 @@ fields! {
     "raw_result" Text "`RE` as written" |f| info(f, Id::RE);
     "raw_komi" Raw "`KM` as written" |f| info(f, Id::KM);
     "raw_rules" Text "`RU` as written" |f| info(f, Id::RU);
+    "decade" Number "Of the first date, as in 1950" |f| year(f).map_or(Value::Null, |year| count(year / 10 * 10));
+    "lacks_komi" Flag "The result has half a point, and no komi is recorded" |f| Value::Flag(f.record.lacks_komi());
 }
 
 /// Names that stand for either of two fields.

@@ -73,6 +73,13 @@ impl<'a> Record<'a> {
         outcome?.margin()
     }
 
+    /// Whether the result has half a point that only a komi could give, and none is recorded.
+    pub fn lacks_komi(&self) -> bool {
+        let Komi { recorded, implied, .. } = self.komi();
+        recorded.or(implied).is_none()
+            && self.counted_margin().is_some_and(|margin| margin.fraction() != 0)
+    }
+
     pub fn winner(&self) -> Option<Winner> {
         let winner = self.outcome()?.winner();
         (winner.is_some() || self.counted_margin().is_some()).then_some(Winner::of(winner))

@@ -186,6 +186,29 @@ impl Outcome {
         matches!(self, Outcome::Win(_, WonBy::Resignation | WonBy::Time | WonBy::Forfeit))
     }
 
+    /// How the game ended, in a word.
+    pub(crate) fn ending(self) -> Option<&'static str> {
+        match self {
+            Outcome::Win(_, WonBy::Points(_)) => Some("count"),
+            Outcome::Win(_, WonBy::Resignation) => Some("resignation"),
+            Outcome::Win(_, WonBy::Time) => Some("time"),
+            Outcome::Win(_, WonBy::Forfeit) => Some("forfeit"),
+            Outcome::Draw => Some("draw"),
+            Outcome::Void => Some("void"),
+            Outcome::Win(_, WonBy::Unknown) | Outcome::Unknown => None,
+        }
+    }
+
+    /// What gave a result its winner, where that may have been our count or the record.
+    pub(crate) fn source(self, is_our_count: bool) -> &'static str {
+        match self.ending() {
+            Some("void") => "void",
+            _ if is_our_count => "count",
+            Some(early) if self.is_early_win() => early,
+            _ => "record",
+        }
+    }
+
     /// Black minus White, if the game was counted.
     pub fn margin(self) -> Option<Points> {
         match self {

@@ -23,7 +23,8 @@ impl Record<'_> {
         if let Some(name) = self.info_text(Id::RU).filter(|name| rules::preset(name).is_none()) {
             rules.name = name.into_owned().into();
         }
-        Some(rules)
+        // The komi in `XR` is the usual one, and `KM` counts.
+        Some(Rules { imposes_komi: [false; 2], ..rules })
     }
 
     /// Whether `XH` gives a Sunjang handicap with a half stone, which frees the centre move.

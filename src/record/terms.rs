@@ -67,6 +67,11 @@ pub(crate) struct Terms<'p> {
 }
 
 impl Terms<'_> {
+    /// Whether a count on these terms can be held against a result that was counted on those.
+    pub fn match_up_with(&self, played: &Terms<'_>) -> bool {
+        self.komi == played.komi && self.rules.without_imposed_komi() == *played.rules
+    }
+
     pub fn into_owned(self) -> Terms<'static> {
         let Terms { rules, rules_basis, komi, komi_basis } = self;
         Terms { rules: Cow::Owned(rules.into_owned()), rules_basis, komi, komi_basis }
@@ -74,11 +79,22 @@ impl Terms<'_> {
 }
 
 impl Preferences {
-    /// The rule set that the players used, whichever one is now asked for.
-    pub fn played_under(&self, record: &Record<'_>) -> Rules {
-        let own =
-            Preferences { default_rules: self.default_rules.clone(), ..Preferences::default() };
-        own.terms(record).rules.into_owned()
+    /// The defaults alone, which give the terms that the players used.
+    pub fn as_played(&self) -> Preferences {
+        Preferences {
+            default_rules: self.default_rules.clone(),
+            default_komi: self.default_komi,
+            ..Preferences::default()
+        }
+    }
+
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub fn has_given_terms(&self) -> bool {
+        self.rules.is_some() || self.komi.is_some() || !self.overrides.is_empty()
+    }
+
+    pub fn played_under(&self, record: &Record<'_>) -> Terms<'static> {
+        self.as_played().terms(record).into_owned()
     }
 
     pub fn terms(&self, record: &Record<'_>) -> Terms<'_> {
@@ -103,8 +119,11 @@ impl Preferences {
             debug_assert!(applied.is_ok());
         }
         let resolve = |choice: KomiChoice| choice.under(&rules, record.handicap_or_one());
-        let (komi, komi_basis) = match (self.komi, written.recorded) {
-            (Some(given), _) => (resolve(given), Basis::Given),
+        let imposed = rules
+            .imposed_komi(record.handicap_or_one())
+            .filter(|_| self.komi != Some(KomiChoice::Rules));
+        let (komi, komi_basis) = match (imposed.or(self.komi.map(resolve)), written.recorded) {
+            (Some(given), _) => (given, Basis::Given),
             (None, Some(recorded)) => (recorded, Basis::Recorded),
             (None, None) => (
                 self.default_komi.map(resolve).or(written.implied).unwrap_or_default(),

@@ -8,6 +8,8 @@ const FORMAT: i64 = 1;
 /// Fields that the first files of this format did not have. Every preset agrees on them.
 const OPTIONAL: [&str; 3] = ["button", "cleanup-phases", "friendly-pass"];
 
+const KOMI_FIELDS: [&str; 2] = ["komi", "handicap-komi"];
+
 impl Rules {
     /// Reads a rule file, as written by [`Rules::to_toml`]. With `base = "NAME"`, it need only
     /// list the fields that differ from that preset.
@@ -80,7 +82,7 @@ impl Rules {
         Ok(rules)
     }
 
-    /// Applies `key=value`, and notes it in the name.
+    /// Applies `key=value`, and notes it in the name. A komi that is set in this way is the one that counts.
     pub(crate) fn change(&mut self, change: &str) -> Result<(), RulesError> {
         let Some((key, value)) = change.split_once('=') else {
             return Err(RulesError::new(format!(
@@ -89,10 +91,34 @@ impl Rules {
         };
         let before = self.clone();
         self.set(key.trim(), value.trim())?;
+        if let Some(which) =
+            KOMI_FIELDS.iter().position(|field| *field == key.trim().replace('_', "-"))
+        {
+            self.imposes_komi[which] = true;
+        }
         for change in self.changes_from(&before) {
             self.name = format!("{}+{change}", self.name).into();
         }
         Ok(())
+    }
+
+    /// The rule set that a komi was imposed on.
+    pub(crate) fn without_imposed_komi(&self) -> Rules {
+        let (mut rules, preset) = (self.clone(), self.nearest_preset().0);
+        let is_komi = |part: &&str| {
+            part.split_once('=').is_some_and(|change| KOMI_FIELDS.contains(&change.0))
+        };
+        if std::mem::take(&mut rules.imposes_komi).contains(&true) {
+            (rules.komi, rules.handicap_komi) = (preset.komi, preset.handicap_komi);
+            rules.name = self
+                .name
+                .split('+')
+                .filter(|part| !is_komi(part))
+                .collect::<Vec<_>>()
+                .join("+")
+                .into();
+        }
+        rules
     }
 
     /// The preset that needs the fewest changes to become this rule set, and those changes.

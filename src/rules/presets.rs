@@ -33,6 +33,7 @@ const fn territory(name: &'static str) -> Rules {
         result_in_stones: false,
         opening: Opening::Empty,
         placement: Placement::Fixed,
+        imposes_komi: [false; 2],
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Rules {
     pub(crate) result_in_stones: bool,
     pub(crate) opening: Opening,
     pub(crate) placement: Placement,
+    /// Whether `komi` counts whatever a record says, and likewise `handicap_komi`.
+    pub(crate) imposes_komi: [bool; 2],
 }
 
 choices! {
@@ -60,6 +62,32 @@ impl Rules {
 
     pub(crate) fn usual_komi(&self, handicap: u32) -> Points {
         if handicap > 0 { self.handicap_komi } else { self.komi }
+    }
+
+    /// The komi that `NAME+komi=N` has set. It holds in handicap games too, unless they have their own.
+    pub(crate) fn imposed_komi(&self, handicap: u32) -> Option<Points> {
+        let [in_any_game, with_handicap] = self.imposes_komi;
+        (with_handicap && handicap > 0)
+            .then_some(self.handicap_komi)
+            .or(in_any_game.then_some(self.komi))
+    }
+
+    /// Whether the two give any board the same margin, komi apart.
+    pub(crate) fn counts_like(&self, other: &Rules) -> bool {
+        let method = |rules: &Rules| {
+            let Rules {
+                counting,
+                remove_dead,
+                bent_four,
+                seki_eyes,
+                group_tax,
+                pass_stones,
+                corner_bonus,
+                ..
+            } = *rules;
+            (counting, remove_dead, bent_four, seki_eyes, group_tax, pass_stones, corner_bonus)
+        };
+        method(self) == method(other)
     }
 
     /// Whether a neutral point is worth playing, or a pass costs a point.

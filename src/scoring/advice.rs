@@ -8,7 +8,7 @@ use crate::life::{Request, Scene};
 use crate::rules::Referee;
 
 /// A count is in doubt enough to ask about below this chance.
-const WORTH_ASKING: f32 = 0.93;
+const WORTH_ASKING: f32 = 0.945;
 /// The last moves that are shown with a position. They tell of a ko, and of what is going on.
 const HISTORY: u32 = 6;
 /// How firmly the adviser must hold a chain for its status to be his, or a point for an estimate.

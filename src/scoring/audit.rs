@@ -1,7 +1,7 @@
 //! Holds a count against the recorded result, and looks for a slip that explains the difference.
 
-use super::Judgment;
-use crate::board::Color;
+use super::judgment::Judgment;
+use crate::board::Point;
 use crate::count::{Count, Ending};
 use crate::record::{Basis, Terms};
 use crate::rules::{Points, Rules, preset};
@@ -40,6 +40,8 @@ impl Slip {
 pub(crate) struct Mismatch {
     /// The slip that gives exactly the recorded margin, and its words.
     pub cause: Option<(Slip, String)>,
+    /// The chain that was left on the board, if that is the slip.
+    pub stones: Vec<Point>,
     /// Whether the komi or the rules that were assumed may be to blame.
     pub rests_on_assumption: bool,
 }
@@ -64,18 +66,12 @@ impl Mismatch {
         let other_komi = Some(terms.komi - gap).filter(|&komi| {
             komi == -terms.komi || COMMON_KOMI.map(Points::from_hundredths).contains(&komi)
         });
-        let stones = judgment.stood.handicap as i32;
+        let handicap = judgment.stood.handicap as i32;
         let compensation =
-            [0, stones, stones - 1].into_iter().filter(|_| stones > 0).find(|&points| {
+            [0, handicap, handicap - 1].into_iter().filter(|_| handicap > 0).find(|&points| {
                 Points::whole(rules.compensation_for(judgment.stood.handicap) - points) == gap
             });
-        let overlooked = || {
-            let position = &judgment.stood.position;
-            let chains = Color::BOTH.into_iter().flat_map(|color| position.chains(color));
-            let mut dead = chains.filter(|chain| judgment.stood.dead.contains(&chain[0])).take(40);
-            dead.find(|chain| judgment.shift_by(chain, &[], rules) == gap)
-                .map(|chain| position.size().vertex(chain[0]))
-        };
+        let mut stones = Vec::new();
         // Programs that play themselves mostly count the board as it stands. One chain has a name.
         let none_removed = || {
             let stood = &judgment.stood;
@@ -109,13 +105,20 @@ impl Mismatch {
             })
             .or(by_komi)
             .or_else(|| {
-                overlooked().map(|stone| {
-                    (Slip::DeadStoneLeft, format!("the dead stones at {stone} left on the board"))
-                })
+                stones = judgment
+                    .dead_chains()
+                    .find(|chain| judgment.shift_by(chain, &[], rules) == gap)?;
+                let stone = judgment.stood.position.size().vertex(stones[0]);
+                Some((Slip::DeadStoneLeft, format!("the dead stones at {stone} left on the board")))
             });
         let rests_on_assumption = terms.komi_basis == Basis::Assumed
             || (terms.rules_basis == Basis::Assumed && other_rules.is_some());
-        Some(Mismatch { cause, rests_on_assumption })
+        Some(Mismatch { cause, stones, rests_on_assumption })
+    }
+
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub fn key(&self) -> &'static str {
+        self.cause.as_ref().map_or("unexplained", |cause| cause.0.key())
     }
 
     /// `; a komi of 5.5 would explain it`, or nothing.

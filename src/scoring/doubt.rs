@@ -2,19 +2,24 @@
 
 use serde::Serialize;
 
+use super::followed::{Followed, SetApart};
 use super::judgment::{DeadFrom, Judgment, lead_in};
 use super::spread::Spread;
 use crate::board::{Color, Point};
-use crate::count::{Count, Ending, Verdict};
+use crate::count::{Count, Ending, Item, Verdict};
 use crate::life::{Contested, Study};
+use crate::record::{Basis, Terms};
 use crate::rules::{BentFour, Points, Rules};
 
 /// A count is settled from this chance of being exact, in hundredths. `docs/scoring.md` has the measured rates.
-const TRUSTED: u8 = 86;
+const TRUSTED: u8 = 87;
 /// The most that a count gets if reading has shown something to be at stake.
 const AT_STAKE: f32 = 0.8;
 /// Another margin is within the range from this share of the chance of a miss on.
 const WORTH_NAMING: f32 = 0.08;
+
+/// The largest half-point komi in common use.
+const MOST_KOMI: Points = Points::from_hundredths(750);
 
 /// An outcome of a fight with less chance is not counted out.
 const FAINT: f32 = 0.01;
@@ -24,7 +29,7 @@ const FAINT: f32 = 0.01;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Confidence {
-    /// The margin is exact with a chance of 86% or more.
+    /// The margin is exact with a chance of 87% or more.
     Settled,
     /// Something is at stake that could change the margin.
     Doubtful,
@@ -53,6 +58,12 @@ pub enum DoubtKind {
     Gap,
     /// The game stops in a long cycle, such as a triple ko.
     Cycle,
+    /// The result has half a point, and no komi is recorded.
+    Komi,
+    /// Points that the recorded margin has and the board does not show.
+    Unplaced,
+    /// The recorded margin, which was followed but does not fit the board.
+    Record,
 }
 
 /// Something that could change a margin.
@@ -94,14 +105,69 @@ pub(crate) struct Assurance {
     pub doubts: Vec<Doubt>,
 }
 
+impl Assurance {
+    fn doubted(mut self, doubt: Doubt) -> Assurance {
+        if self.confidence == Confidence::Unfinished {
+            return self;
+        }
+        let most = if doubt.kind == DoubtKind::Unplaced { (100.0 * AT_STAKE) as u8 } else { 50 };
+        self.doubts.insert(0, doubt);
+        Assurance { confidence: Confidence::Doubtful, chance: self.chance.min(most), ..self }
+    }
+}
+
 impl Judgment {
+    /// Adds to the `board`'s own doubts those that the record raises.
+    pub fn assurance_on(&self, terms: &Terms<'_>, board: Assurance) -> Assurance {
+        match &self.followed {
+            Some(followed) => self.assurance_after(followed, &terms.rules, board),
+            None if self.lacks_komi
+                && terms.komi_basis == Basis::Assumed
+                && terms.komi.fraction() == 0 =>
+            {
+                let doubt = Doubt {
+                    kind: DoubtKind::Komi,
+                    points: Vec::new(),
+                    shift: (-MOST_KOMI, Points::ZERO),
+                };
+                Assurance { chance: 0, ..board.doubted(doubt) }
+            }
+            None => board,
+        }
+    }
+
+    /// How sure a count under these rules is once the record has had its say. `own` goes by the board.
+    fn assurance_after(&self, followed: &Followed, rules: &Rules, own: Assurance) -> Assurance {
+        let unplaced = Count::of(self.ending(rules), rules, Points::ZERO).lead_in(Item::Unplaced);
+        let one = Points::whole(1);
+        match followed.set_apart {
+            Some(SetApart::NoMargin | SetApart::Unfinished) => own,
+            Some(_) => {
+                let shift = ((-unplaced).min(Points::ZERO), (-unplaced).max(Points::ZERO));
+                own.doubted(Doubt { kind: DoubtKind::Record, points: Vec::new(), shift })
+            }
+            None if followed.found_komi.is_some() => {
+                own.doubted(Doubt { kind: DoubtKind::Komi, points: Vec::new(), shift: (-one, one) })
+            }
+            None if rules.counts_like(&followed.rules) => {
+                Assurance { confidence: Confidence::Settled, chance: 100, doubts: Vec::new() }
+            }
+            // A point that we cannot find may be one that these rules count otherwise.
+            None if self.stood.unplaced != 0 || unplaced != Points::ZERO => own.doubted(Doubt {
+                kind: DoubtKind::Unplaced,
+                points: Vec::new(),
+                shift: (-one, one),
+            }),
+            None => own,
+        }
+    }
+
+    /// By the board alone.
     pub fn assurance(&self, rules: &Rules) -> Assurance {
-        let hundredths = |chance: f32| (100.0 * chance).round() as u8;
+        // Rounded down, so that no count is called settled on less than is promised.
+        let hundredths = |chance: f32| (100.0 * chance + 1e-3) as u8;
         let study = self.study.as_deref();
-        // Marks say that the players were done, however the board looks.
-        if let Some(study) =
-            study.filter(|study| study.is_open && self.dead_from != DeadFrom::Marks)
-        {
+        if let Some(study) = study.filter(|_| self.is_open()) {
             return Assurance {
                 confidence: Confidence::Unfinished,
                 chance: hundredths(study.trust.min(AT_STAKE)),
@@ -121,8 +187,8 @@ impl Judgment {
         };
         let (spread, ending) = (self.spread(), self.ending(rules));
         let worth = |shift| if is_finished { ending.worth(shift, rules) } else { shift };
-        let is_at_stake =
-            !doubts.is_empty() || (study.is_rough && self.dead_from != DeadFrom::Marks);
+        let is_at_stake = !doubts.is_empty()
+            || (study.is_rough && self.dead_from != DeadFrom::Marks && self.advised.is_none());
         let chance =
             spread.chance(|shift| worth(shift) == 0).min(if is_at_stake { AT_STAKE } else { 0.99 });
         if hundredths(chance) >= TRUSTED {
@@ -203,7 +269,7 @@ impl Judgment {
         Spread::of(study.trust, fights.chain(sites))
     }
 
-    fn stood_with(&self, revived: &[Point], killed: &[Point]) -> Ending {
+    pub(super) fn stood_with(&self, revived: &[Point], killed: &[Point]) -> Ending {
         let others = self.stood.dead.iter().filter(|stone| !revived.contains(stone));
         Ending { dead: others.chain(killed).copied().collect(), ..self.stood.clone() }
     }

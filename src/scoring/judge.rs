@@ -44,6 +44,8 @@ pub(crate) struct Options {
     pub count_all: bool,
     /// Ask the adviser even about a count that is not in doubt.
     pub ask_always: bool,
+    /// Let the recorded margin steer the count.
+    pub from_result: bool,
 }
 
 impl Options {
@@ -70,14 +72,15 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    /// `played_under` is the rule set that the players used; `sets` will count the game.
+    /// `played` has the terms that the players used; `sets` will count the game.
     pub fn judge<'r>(
         &mut self,
         record: &Record<'_>,
-        played_under: &Rules,
+        played: &'r Terms<'_>,
         sets: impl IntoIterator<Item = &'r Rules>,
         options: &Options,
     ) -> Result<Judgment, Error> {
+        let played_under = &*played.rules;
         // The stones fall the same way under every rule set, but the phases of the game do not.
         let last_move = options.move_number.unwrap_or(u32::MAX);
         replay::play_main_line(record, played_under, &mut self.referee);
@@ -102,7 +105,8 @@ impl Counter {
         let marks = record.territory_marks().filter(|_| is_last_position);
         scene.passed |= marks.is_some();
         let position = &scene.position;
-        let sets: Vec<&Rules> = sets.into_iter().collect();
+        let sets: Vec<&Rules> =
+            sets.into_iter().chain(options.from_result.then_some(played_under)).collect();
         let is_played_out =
             sets.iter().all(|rules| !rules.friendly_pass) && self.referee.has_ended();
         let (dead_from, named) =
@@ -165,13 +169,22 @@ impl Counter {
             finishing,
             sequels: [None, None],
             advised: None,
+            followed: None,
+            lacks_komi: is_last_position && record.lacks_komi(),
         };
-        let Some((study, request)) = study else { return Ok(judgment) };
-        judgment.adopt(study, None);
-        let adviser = self.adviser.as_deref().filter(|adviser| adviser.knows(position.size()));
-        if let Some(adviser) = adviser.filter(|_| options.ask_always || judgment.is_worth_asking())
+        let request = study.as_ref().map_or(request, |(_, request)| *request);
+        study.into_iter().for_each(|(study, _)| judgment.adopt(study, None));
+        let recorded = record.counted_margin().filter(|_| options.from_result && is_last_position);
+        let is_wanted = recorded.is_none()
+            && judgment.study.is_some()
+            && (options.ask_always || judgment.is_worth_asking());
+        if let Some(adviser) =
+            self.adviser.as_deref().filter(|adviser| is_wanted && adviser.knows(position.size()))
         {
             judgment.consult(adviser, &mut self.referee, &scene, request)?;
+        }
+        if options.from_result {
+            judgment.follow(recorded, played, &scene, request);
         }
         Ok(judgment)
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::followed::Followed;
 use super::spread::Spread;
 use crate::board::{Color, Point};
 use crate::count::{Count, Ending};
@@ -19,6 +20,8 @@ pub(crate) enum DeadFrom {
     Marks,
     Engine,
     Analysis,
+    /// They are the ones that give the recorded margin.
+    Result,
 }
 
 /// The rule sets for which a game is finished before the count.
@@ -58,6 +61,9 @@ pub(crate) struct Judgment {
     pub(super) sequels: [Option<Sequel>; 2],
     /// What is left of our doubts after advice.
     pub(super) advised: Option<Spread>,
+    /// Present if the recorded result was to steer the count.
+    pub followed: Option<Followed>,
+    pub(super) lacks_komi: bool,
 }
 
 impl Judgment {
@@ -95,6 +101,18 @@ impl Judgment {
     /// `None` is a pass.
     pub fn added_moves(&self, rules: &Rules) -> &[(Color, Option<Point>)] {
         self.sequel(rules).map_or(&[], |sequel| &sequel.0)
+    }
+
+    /// Marks, and a margin that comes out, say that the players were done, however the board looks.
+    pub(super) fn is_open(&self) -> bool {
+        !matches!(self.dead_from, DeadFrom::Marks | DeadFrom::Result)
+            && self.study.as_ref().is_some_and(|study| study.is_open)
+    }
+
+    /// No more than a finished game has.
+    pub(super) fn dead_chains(&self) -> impl Iterator<Item = Vec<Point>> {
+        let chains = Color::BOTH.into_iter().flat_map(|color| self.stood.position.chains(color));
+        chains.filter(|chain| self.stood.dead.contains(&chain[0])).take(40)
     }
 
     pub(super) fn is_always_finished(&self) -> bool {
@@ -174,8 +192,15 @@ impl Judgment {
 
     pub(super) fn leave_unplaced(&mut self, lead: i32) {
         let unplaced = lead - self.lead();
-        self.stood.unplaced += unplaced;
-        self.sequels.iter_mut().flatten().for_each(|sequel| sequel.1.unplaced += unplaced);
+        self.endings().for_each(|ending| ending.unplaced += unplaced);
+    }
+
+    pub(super) fn leave_unexplained(&mut self, points: Points) {
+        self.endings().for_each(|ending| ending.unexplained = ending.unexplained + points);
+    }
+
+    fn endings(&mut self) -> impl Iterator<Item = &mut Ending> {
+        self.sequels.iter_mut().flatten().map(|sequel| &mut sequel.1).chain([&mut self.stood])
     }
 }
 

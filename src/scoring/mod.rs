@@ -5,6 +5,8 @@ mod advice;
 pub(crate) mod annotate;
 mod audit;
 mod doubt;
+mod followed;
+mod following;
 pub(crate) mod inspection;
 mod judge;
 mod judgment;
@@ -17,6 +19,8 @@ mod spread;
 pub(crate) use advice::{Adviser, Consultation, Opinion};
 pub(crate) use doubt::Assurance;
 pub use doubt::{Confidence, Doubt, DoubtKind};
+pub(crate) use followed::Followed;
+pub use followed::SetApart;
 #[cfg(feature = "cli")]
 pub(crate) use judge::Engine;
 pub use judge::Finish;

@@ -2,7 +2,7 @@
 
 use super::audit::Mismatch;
 use super::doubt::Assurance;
-use super::{Confidence, Counter, DeadFrom, Doubt, Options};
+use super::{Confidence, Counter, DeadFrom, Doubt, Followed, Options, SetApart};
 use crate::Error;
 use crate::board::{Color, Point};
 use crate::count::{Count, Ending, Item};
@@ -36,6 +36,11 @@ pub struct Score {
     pub(crate) dead_from: DeadFrom,
     /// Only for a settled count.
     pub(crate) mismatch: Option<Mismatch>,
+    pub(crate) followed: Option<Followed>,
+    /// Whether the result is the count's.
+    pub(crate) decides: bool,
+    /// Whether the rules and komi are those that the players used, and their result was not.
+    pub(crate) is_comparable: bool,
 }
 
 impl Score {
@@ -63,6 +68,15 @@ impl Score {
         self.count.lead_in(Item::Unplaced)
     }
 
+    /// Why the recorded result is not to be trusted, if it was to steer the count.
+    pub fn set_apart(&self) -> Option<SetApart> {
+        self.followed.as_ref()?.set_apart
+    }
+
+    pub(crate) fn komi(&self) -> Points {
+        -self.count.lead_in(Item::Komi)
+    }
+
     /// The lowest and the highest margin that the doubts allow; `None` for an unfinished game.
     pub fn range(&self) -> Option<(Points, Points)> {
         (self.confidence != Confidence::Unfinished).then(|| Doubt::range(&self.doubts, self.margin))
@@ -75,15 +89,22 @@ impl Score {
         options: &Options,
         counter: &mut Counter,
     ) -> Result<Score, Error> {
-        let rules = &*terms.rules;
-        let judgment =
-            counter.judge(record, &preferences.played_under(record), [rules], options)?;
+        let (rules, played) = (&*terms.rules, preferences.played_under(record));
+        let judgment = counter.judge(record, &played, [rules], options)?;
+        let terms = &judgment
+            .followed
+            .iter()
+            .fold(terms.clone(), |terms, followed| followed.complete(terms));
         let ending = judgment.ending(rules).clone();
         let count = Count::of(&ending, rules, terms.komi);
-        let Assurance { confidence, chance, doubts } = judgment.assurance(rules);
-        let recorded = record
-            .counted_margin()
-            .filter(|_| confidence != Confidence::Unfinished && judgment.is_last_position);
+        let board = judgment.assurance(rules);
+        let is_settled = board.confidence == Confidence::Settled;
+        let Assurance { confidence, chance, doubts } = judgment.assurance_on(terms, board);
+        let recorded = record.counted_margin().filter(|_| {
+            confidence != Confidence::Unfinished
+                && judgment.is_last_position
+                && !options.from_result
+        });
         let is_void = judgment.is_void(rules);
         let is_decided = |outcome: &Outcome| {
             outcome.is_early_win()
@@ -91,11 +112,15 @@ impl Score {
                     && outcome.winner().is_some()
                     && outcome.margin().is_none())
         };
-        let settled = recorded.filter(|_| confidence == Confidence::Settled);
+        let settled = recorded.filter(|_| is_settled);
+        let decided = judgment.recorded.filter(is_decided);
         Ok(Score {
             margin: count.margin,
             winner: count.winner.filter(|_| !is_void),
-            result: judgment.recorded.filter(is_decided).unwrap_or(match is_void {
+            decides: decided.is_none(),
+            is_comparable: terms.match_up_with(&played) && !options.from_result,
+            followed: judgment.followed.clone(),
+            result: decided.unwrap_or(match is_void {
                 true => Outcome::Void,
                 false => Outcome::of_count(count.margin, count.winner),
             }),

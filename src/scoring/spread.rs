@@ -57,6 +57,13 @@ impl Spread {
         )
     }
 
+    /// Once the other shifts are ruled out.
+    pub fn within(mut self, is_possible: impl Fn(i32) -> bool) -> Spread {
+        self.0.retain(|&shift, _| is_possible(shift));
+        self.0.values_mut().for_each(|chance| *chance = chance.max(NEGLIGIBLE));
+        self.scaled_to(1.0)
+    }
+
     /// With a share of its weight given to `other`.
     pub fn mixed(mut self, share: f32, other: Spread) -> Spread {
         self.0.values_mut().for_each(|chance| *chance *= 1.0 - share);

@@ -25,6 +25,7 @@ mod peers;
 mod readings;
 mod released;
 mod render;
+mod rescoring;
 mod rules;
 mod score;
 mod support;

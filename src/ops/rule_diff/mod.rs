@@ -1,25 +1,29 @@
 //! One game under several rule sets.
 
-#[cfg(feature = "cli")]
-pub(crate) mod summary;
+mod side;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+pub use side::Side;
+
 use super::Scorer;
 use crate::Error;
 use crate::board::{Point, Size};
+use crate::count::{Count, Ending};
 use crate::game::Game;
-use crate::record::{Basis, Outcome, Preferences, Terms, Winner};
+use crate::record::{Basis, Outcome, Record, Terms, Winner};
 use crate::rules::{Points, Rules, Violation};
 use crate::scoring::ledger::{Account, Cause};
 use crate::scoring::legality::Legality;
-use crate::scoring::{Assurance, Confidence, Doubt, Judgment};
+use crate::scoring::{Assurance, Confidence, Doubt, Judgment, Options, SetApart};
 
 /// A game under one of the rule sets of a [`RuleComparison`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RuleResult {
+    /// That of its [`Side`].
+    pub name: String,
     /// The rule set.
     pub rules: Rules,
     /// In points.
@@ -36,6 +40,10 @@ pub struct RuleResult {
     pub shift: Option<Points>,
     pub(crate) causes: Vec<(Cause, Points)>,
     pub(crate) account: Option<Account>,
+    /// The lowest and the highest margin that the doubts allow; `None` for an unfinished game.
+    pub(crate) range: Option<(Points, Points)>,
+    /// Whether the result is our count's.
+    pub(crate) decides: bool,
 }
 
 impl RuleResult {
@@ -65,43 +73,39 @@ pub struct RuleComparison {
 }
 
 impl Scorer {
-    /// Judges and counts a game under each rule set, and accounts for the differences from the first.
+    /// Judges and counts a game on each side, and accounts for the differences from the first.
     ///
     /// ```
-    /// use sgfkit::{Rules, Scorer};
+    /// use sgfkit::{Scorer, Side};
     ///
-    /// let game = sgfkit::games(b"(;SZ[7]KM[0]AB[ca:cg][aa]AW[da:dg];B[];W[])").next().unwrap()?;
-    /// let sets = [Rules::named("japanese")?, Rules::named("chinese")?];
-    /// let found = Scorer::new().compare_rules(&game, &sets)?;
+    /// let text = b"(;SZ[7]KM[0]RE[W+7]AB[ca:cg]AW[da:dg];B[];W[])";
+    /// let game = sgfkit::games(text).next().unwrap()?;
+    /// let sides = [Side::recorded(), "chinese+komi=7".parse()?];
+    /// let found = Scorer::new().compare_rules(&game, &sides)?;
+    /// assert_eq!(found.results[1].result.unwrap().to_string(), "W+14");
     /// let (term, points) = found.results[1].terms().next().unwrap();
-    /// assert_eq!((term, Some(points)), ("setup_stones", found.results[1].shift));
+    /// assert_eq!((term, Some(points)), ("komi", found.results[1].shift));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn compare_rules(
         &mut self,
         game: &Game<'_>,
-        sets: &[Rules],
+        sides: &[Side],
     ) -> Result<RuleComparison, Error> {
         let record = game.record()?;
-        let under = |rules: &Rules| {
-            let given = Preferences {
-                rules: Some(rules.clone()),
-                overrides: Vec::new(),
-                ..self.preferences.clone()
-            };
-            given.terms(&record).into_owned()
-        };
-        let terms: Vec<_> = sets.iter().map(under).collect();
+        let terms: Vec<_> =
+            sides.iter().map(|side| side.terms(&self.preferences, &record)).collect();
+        let sets: Vec<Rules> = terms.iter().map(|terms| terms.rules.clone().into_owned()).collect();
         let legality = Legality::of(&record, sets.iter(), &mut self.counter.referee);
-        let judge = || {
-            self.counter.judge(
-                &record,
-                &self.preferences.played_under(&record),
-                sets,
-                &self.options,
-            )
-        };
-        let judgment = self.options.counts(&record).then(judge).transpose()?;
+        let from_result = self.options.from_result || sides.first().is_some_and(Side::is_recorded);
+        let (options, played) = (
+            Options { from_result, ..self.options.clone() },
+            self.preferences.played_under(&record),
+        );
+        let judgment = options
+            .counts(&record)
+            .then(|| self.counter.judge(&record, &played, &sets, &options))
+            .transpose()?;
         let mut comparison = RuleComparison {
             results: Vec::new(),
             disputed: legality.first_disputed().map(|offence| (offence.number, offence.violation)),
@@ -112,57 +116,99 @@ impl Scorer {
             judgment,
             size: record.size,
         };
-        terms.into_iter().for_each(|terms| comparison.add(terms, sets));
+        sides
+            .iter()
+            .zip(terms)
+            .for_each(|(side, terms)| comparison.add(side, terms, &sets, &record));
         Ok(comparison)
     }
 
-    /// Whether the rule sets disagree on a move, which is far quicker to tell than a count.
-    pub fn legality_differs(&mut self, game: &Game<'_>, sets: &[Rules]) -> Result<bool, Error> {
-        Ok(Legality::of(&game.record()?, sets.iter(), &mut self.counter.referee)
-            .first_disputed()
-            .is_some())
+    /// Whether the sides disagree on a move, which is far quicker to tell than a count.
+    pub fn legality_differs(&mut self, game: &Game<'_>, sides: &[Side]) -> Result<bool, Error> {
+        let record = game.record()?;
+        let terms: Vec<_> =
+            sides.iter().map(|side| side.terms(&self.preferences, &record)).collect();
+        let sets = terms.iter().map(|terms| &*terms.rules);
+        Ok(Legality::of(&record, sets, &mut self.counter.referee).first_disputed().is_some())
+    }
+}
+
+/// With `recorded`, the margin is that one, and what the count lacks of it is unplaced.
+fn account(
+    judgment: &Judgment,
+    terms: &Terms<'_>,
+    sets: &[Rules],
+    recorded: Option<Points>,
+) -> Account {
+    let (rules, komi) = (&*terms.rules, terms.komi);
+    let (common, own) = (judgment.common_ending(sets), judgment.ending(rules));
+    let lack = recorded.map_or(Points::ZERO, |margin| margin - Count::of(own, rules, komi).margin);
+    let with_lack =
+        |ending: &Ending| Ending { unexplained: ending.unexplained + lack, ..ending.clone() };
+    if common == own {
+        Account::of(&with_lack(own), rules, komi)
+    } else {
+        Account::finished(&with_lack(common), &with_lack(own), rules, komi)
     }
 }
 
 impl RuleComparison {
-    fn add(&mut self, Terms { rules, komi, komi_basis, .. }: Terms<'_>, sets: &[Rules]) {
-        let account = self.judgment.as_ref().map(|judgment| {
-            let (common, own) = (judgment.common_ending(sets), judgment.ending(&rules));
-            let account = if common == own {
-                Account::of(own, &rules, komi)
-            } else {
-                Account::finished(common, own, &rules, komi)
-            };
-            let Assurance { confidence, doubts, .. } = judgment.assurance(&rules);
+    fn add(&mut self, side: &Side, terms: Terms<'_>, sets: &[Rules], record: &Record<'_>) {
+        let judgment = self.judgment.as_ref();
+        let terms = judgment
+            .iter()
+            .flat_map(|judgment| &judgment.followed)
+            .fold(terms, |terms, followed| followed.complete(terms));
+        let is_recorded =
+            side.is_recorded() && judgment.is_some_and(|judgment| judgment.is_last_position);
+        let recorded = record.counted_margin().filter(|_| is_recorded);
+        let mut range = None;
+        let account = judgment.map(|judgment| {
+            let account = account(judgment, &terms, sets, recorded);
+            let margin = account.count.margin;
+            let Assurance { confidence, doubts, .. } =
+                judgment.assurance_on(&terms, judgment.assurance(&terms.rules));
+            let ours =
+                (confidence != Confidence::Unfinished).then(|| Doubt::range(&doubts, margin));
+            range = recorded.map(|margin| (margin, margin)).or(ours);
             if self.results.is_empty() || confidence > self.confidence {
-                (self.confidence, self.doubts) = (confidence, (doubts, account.count.margin));
+                (self.confidence, self.doubts) = (confidence, (doubts, margin));
             }
             account
         });
         let base = self.results.first().map_or(account.as_ref(), |first| first.account.as_ref());
         let (count, both) = (account.as_ref().map(|own| &own.count), account.as_ref().zip(base));
-        let counted = count.filter(|_| self.has_counted_winner());
+        let counted = count
+            .filter(|_| self.has_counted_winner() && !(is_recorded && record.winner().is_some()));
         let offence = self.legality.first_illegal(self.results.len());
-        let is_void = self.judgment.as_ref().is_some_and(|judgment| judgment.is_void(&rules));
+        let is_void = judgment.is_some_and(|judgment| judgment.is_void(&terms.rules));
+        let result = |count: &Count| {
+            if is_void { Outcome::Void } else { Outcome::of_count(count.margin, count.winner) }
+        };
         self.results.push(RuleResult {
-            rules: rules.into_owned(),
-            komi,
-            komi_basis,
+            name: side.name.clone(),
+            rules: terms.rules.into_owned(),
+            komi: terms.komi,
+            komi_basis: terms.komi_basis,
             first_illegal: offence.map(|offence| (offence.number, offence.violation)),
             margin: count.map(|count| count.margin),
-            result: counted
-                .map(|count| {
-                    if is_void {
-                        Outcome::Void
-                    } else {
-                        Outcome::of_count(count.margin, count.winner)
-                    }
-                })
-                .or(self.recorded),
+            result: counted.map(result).or(self.recorded),
+            decides: counted.is_some(),
             shift: both.map(|(own, base)| own.count.margin - base.count.margin),
             causes: both.map(|(own, base)| own.against(base)).unwrap_or_default(),
             account,
+            range,
         });
+    }
+
+    /// Why the recorded result is not to be trusted, if it was to steer the count.
+    pub fn set_apart(&self) -> Option<SetApart> {
+        self.judgment.as_ref()?.followed.as_ref()?.set_apart
+    }
+
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) fn objection(&self) -> Option<String> {
+        self.judgment.as_ref()?.followed.as_ref()?.objection()
     }
 
     /// Whether the count decides who won. A resigned game keeps its winner under any rules.
@@ -199,6 +245,7 @@ pub(crate) struct ComparisonRow<'a> {
     recorded: Option<Outcome>,
     dead: Option<Vec<String>>,
     results: Option<&'a [RuleResult]>,
+    set_apart: Option<SetApart>,
 }
 
 /// With the keys of `sgfkit diff --format jsonl`.
@@ -215,6 +262,7 @@ impl Serialize for RuleComparison {
             recorded: self.recorded,
             dead: self.dead().map(|dead| self.size.vertices(dead)),
             results: Some(&self.results),
+            set_apart: self.set_apart(),
         };
         row.serialize(serializer)
     }
@@ -225,7 +273,7 @@ impl Serialize for RuleResult {
         let (number, reason) = self.first_illegal.unzip();
         let terms = self.terms().map(|(term, points)| json!({"term": term, "points": points}));
         let row = json!({
-            "rules": self.rules.name(),
+            "rules": self.name,
             "komi": self.komi,
             "komi_basis": self.komi_basis,
             "legal": number.is_none(),
@@ -236,6 +284,10 @@ impl Serialize for RuleResult {
             "result": self.result,
             "shift": self.shift,
             "terms": self.margin.map(|_| terms.collect::<Value>()),
+            "rule_set": self.rules.name(),
+            "winner_from": self.result.map(|result| result.source(self.decides)),
+            "margin_low": self.range.map(|range| range.0),
+            "margin_high": self.range.map(|range| range.1),
         });
         row.serialize(serializer)
     }

@@ -1,21 +1,18 @@
 //! One game under several rule sets, as text.
 
 use crate::board::{Color, Size};
-use crate::cli::counting::confidence_text;
+use crate::cli::counting::{confidence_text, decision_text, signed};
+use crate::cli::page;
 use crate::cli::text::{printable, say, table};
 use crate::diagram::{Figure, plain};
-use crate::ops::{RuleComparison, RuleResult};
+use crate::ops::{RuleComparison, RuleResult, Side};
 use crate::record::{Action, Outcome};
 use crate::rules::{Counting, Points};
 use crate::scoring::ledger::Cause;
 use crate::scoring::legality::Offence;
 
-pub fn signed(points: Points) -> String {
-    if points == Points::ZERO { "0".to_owned() } else { format!("{points:+}") }
-}
-
 fn name(result: &RuleResult) -> String {
-    printable(result.rules.name()).into_owned()
+    printable(&result.name).into_owned()
 }
 
 pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
@@ -25,12 +22,23 @@ pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
         Some(_) => confidence_text(comparison.size, comparison.confidence, doubts, *margin),
         None => "not counted without --estimate".to_owned(),
     };
-    let mut text = format!("{state}{}\n", recorded.unwrap_or_default());
+    let decision = comparison
+        .recorded
+        .filter(|_| first.account.is_some() && !comparison.has_counted_winner())
+        .and_then(decision_text);
+    let remarks = [decision, comparison.objection().map(|why| format!("set apart: {why}"))];
+    let remarks: String = remarks.iter().flatten().flat_map(|remark| ["; ", remark]).collect();
+    let mut text = format!("{state}{}{remarks}\n", recorded.unwrap_or_default());
     write_legality(comparison, &mut text);
     if first.account.is_none() {
         return text;
     }
-    let komi = format!("komi ({})", first.komi_basis.word());
+    let has_one_basis =
+        comparison.results.iter().all(|result| result.komi_basis == first.komi_basis);
+    let basis = |result: &RuleResult, is_said: bool| {
+        if is_said { format!(" ({})", result.komi_basis.word()) } else { String::new() }
+    };
+    let komi = format!("komi{}", basis(first, has_one_basis));
     let mut lines =
         vec![["  rules", &komi, "result", "shift", "because of"].map(String::from).to_vec()];
     let counted = comparison
@@ -39,8 +47,16 @@ pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
         .filter_map(|result| Some((result, &result.account.as_ref()?.count)));
     for (set, (result, count)) in counted.enumerate() {
         let mut line = vec![
-            format!("  {}", name(result)),
-            result.komi.to_string(),
+            if Side::is_own(&result.name) {
+                format!(
+                    "  {} ({})",
+                    name(result),
+                    printable(result.rules.without_imposed_komi().name())
+                )
+            } else {
+                format!("  {}", name(result))
+            },
+            format!("{}{}", result.komi, basis(result, !has_one_basis)),
             if result.result == Some(Outcome::Void) {
                 "no result".to_owned()
             } else {
@@ -68,7 +84,46 @@ pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
     text
 }
 
-fn describe(size: Size, offence: &Offence) -> String {
+/// The results on one line, and the board of the first side that has another winner.
+pub fn in_brief(comparison: &RuleComparison) -> (String, Option<Figure>) {
+    let (first, (doubts, margin)) = (&comparison.results[0], &comparison.doubts);
+    let said = |result: &RuleResult| {
+        format!(
+            "{} {}",
+            name(result),
+            result.result.map_or("?".to_owned(), |result| result.to_string())
+        )
+    };
+    let mut text = comparison.results.iter().map(said).collect::<Vec<_>>().join("; ");
+    text += &format!(
+        " ({})",
+        comparison.objection().unwrap_or_else(|| confidence_text(
+            comparison.size,
+            comparison.confidence,
+            doubts,
+            *margin
+        ))
+    );
+    let winner = |result: &RuleResult| result.result.and_then(Outcome::winner);
+    let shown =
+        comparison.results.iter().find(|result| winner(result) != winner(first)).unwrap_or(first);
+    let board = || {
+        let (account, base) = (shown.account.as_ref()?, first.account.as_ref()?);
+        let ending = comparison.judgment.as_ref()?.ending(&shown.rules);
+        let unlike = account
+            .points_unlike(base)
+            .into_iter()
+            .filter(|&point| ending.position[point].is_none());
+        Some(page::counted_board(
+            ending,
+            &account.count,
+            unlike.chain(doubts.iter().flat_map(|doubt| doubt.points.clone())),
+        ))
+    };
+    (text, board())
+}
+
+pub fn describe(size: Size, offence: &Offence) -> String {
     let what = match offence.action {
         Action::Play(point) if size.contains(point) => size.vertex(point),
         Action::Pass => "pass".to_owned(),

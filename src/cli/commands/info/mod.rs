@@ -1,37 +1,37 @@
 mod by;
-mod listing;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use crate::Error;
-use crate::cli::options::{Global, Inputs, Report, RuleChoice};
+use crate::cli::listing::Listing;
+use crate::cli::options::{Form, Global, Inputs, ReportOrPage, RuleChoice};
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, printable, say, table};
-use crate::cli::{delivery, session};
+use crate::cli::{delivery, grouping, session};
 use crate::game::{Game, Place};
 use crate::ops::summary::Summary;
 use crate::query::facts::{Facts, Value};
-use crate::query::fields::{Column, FIELDS, PAIRS};
+use crate::query::fields::{Column, FIELDS, Kind, PAIRS};
 use crate::record::Preferences;
 use crate::rules::Referee;
 use crate::table::{self as rows, Format};
-use listing::Listing;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
 Examples:
   sgfkit info game.sgf
   sgfkit info games/ --fields black,white,date,result,EV --format csv > games.csv
-  sgfkit info games/ --where 'handicap = 0' --by komi")]
+  sgfkit info games/ --where 'handicap = 0' --by komi
+  sgfkit info games/ --by player --format html > players.html")]
 pub struct Args {
     /// The columns: fields, or properties in capitals
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = columns)]
     fields: Vec<Columns>,
-    /// Summarise by these fields: games, Black's win rate and mean length
-    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = grouping, conflicts_with = "fields")]
-    by: Vec<(String, Columns)>,
+    /// Summarise by these fields: games, wins and mean length
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = grouping::parse, conflicts_with = "fields")]
+    by: Vec<grouping::By>,
     /// Name and explain the fields
     #[arg(long)]
     list_fields: bool,
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     bom: bool,
     #[command(flatten)]
-    report: Report,
+    report: ReportOrPage,
     #[command(flatten)]
     rules: RuleChoice,
     #[command(flatten)]
@@ -50,10 +50,6 @@ type Columns = Vec<Column>;
 
 fn columns(name: &str) -> Result<Columns> {
     Column::all_named(name.trim()).map_err(|message| anyhow!(message))
-}
-
-fn grouping(name: &str) -> Result<(String, Columns)> {
-    Ok((name.trim().to_owned(), columns(name)?))
 }
 
 /// Values under the names of their columns.
@@ -77,12 +73,6 @@ struct Info<'a> {
     one_file: bool,
 }
 
-#[derive(Default)]
-struct Totals {
-    listing: Listing,
-    summary: Summary,
-}
-
 /// For the manual as well.
 pub fn field_list() -> Vec<Vec<String>> {
     let pairs = PAIRS.iter().map(|(name, [first, second])| {
@@ -99,7 +89,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     if args.list_fields {
         return delivery::print(table(&field_list(), "").replace('`', ""));
     }
-    let format = args.report.format;
+    ensure!(
+        args.report.form != Form::Html || !args.by.is_empty(),
+        "a page shows totals; add --by, as in --by decade"
+    );
+    let format = args.report.form.format();
     let mut columns = args.fields.concat();
     let has_errors = format == Format::Jsonl || (format != Format::Text && columns.is_empty());
     match format {
@@ -137,7 +131,12 @@ fn card(facts: &mut Facts<'_>) -> String {
             Some(other.0) == name.strip_prefix("raw_") && other.1.eq_ignore_ascii_case(text)
         })
     };
-    let news = all.iter().filter(|(name, text)| !text.is_empty() && !repeats(name, text));
+    let news = all.iter().filter(|(name, text)| {
+        !text.is_empty()
+            && !repeats(name, text)
+            && *name != "decade"
+            && (*name, &**text) != ("lacks_komi", "false")
+    });
     table(
         &news
             .map(|(name, text)| vec![name.replace('_', " "), printable(text).into_owned()])
@@ -167,7 +166,7 @@ impl Info<'_> {
 
 impl Task for Info<'_> {
     type Tools = Referee;
-    type Totals = Totals;
+    type Totals = Summary;
     type Row = ();
 
     fn tools(&self) -> Referee {
@@ -175,7 +174,16 @@ impl Task for Info<'_> {
     }
 
     fn format(&self) -> Format {
-        self.args.report.format
+        self.args.report.form.format()
+    }
+
+    fn listing(&self) -> Option<Listing> {
+        Some(Listing::new(
+            self.columns
+                .iter()
+                .map(|column| (column.name().to_owned(), Some(column.kind() == Kind::Number)))
+                .collect(),
+        ))
     }
 
     fn preferences(&self) -> Option<&Preferences> {
@@ -195,7 +203,7 @@ impl Task for Info<'_> {
         header
     }
 
-    fn refuse(&self, place: Place<'_>, reason: &str, status: Status, page: &mut Page<Totals>) {
+    fn refuse(&self, place: Place<'_>, reason: &str, status: Status, page: &mut Page<Summary>) {
         page.raise(status);
         say!(page.err, "sgfkit: {}: {}", game_name(place), printable(reason));
         if self.has_errors && self.args.by.is_empty() {
@@ -212,14 +220,14 @@ impl Task for Info<'_> {
         &self,
         game: &Game<'_>,
         referee: &mut Referee,
-        page: &mut Page<Totals>,
+        page: &mut Page<Summary>,
     ) -> Result<(), Error> {
         let record = game.record()?;
         let terms = self.preferences.terms(&record);
         let mut facts = Facts::new(&record, &terms, game, referee);
         let is_plain = self.format() == Format::Text && self.args.fields.is_empty();
         if !self.args.by.is_empty() {
-            page.totals.summary.add(&self.args.by, &mut facts);
+            page.totals.add(&self.args.by, &mut facts);
         } else if is_plain && self.one_file && game.place().is_only_game {
             page.out += &card(&mut facts);
         } else if self.format() == Format::Text {
@@ -228,7 +236,7 @@ impl Task for Info<'_> {
                 Value::Null => "-".to_owned(),
                 value => printable(&value.to_string()).into_owned(),
             };
-            page.totals.listing.waiting.push(self.columns.iter().map(&mut cell).collect());
+            page.listed.push(self.columns.iter().map(&mut cell).collect());
         } else {
             self.write(
                 self.columns.iter().map(|column| column.read(&mut facts)).collect(),
@@ -239,16 +247,13 @@ impl Task for Info<'_> {
         Ok(())
     }
 
-    fn absorb(&self, totals: &mut Totals, page: Totals, out: &mut Vec<u8>) {
-        totals.summary.absorb(page.summary);
-        totals.listing.waiting.extend(page.listing.waiting);
-        totals.listing.flush(&self.columns, false, out);
+    fn absorb(&self, totals: &mut Summary, page: Summary, _out: &mut Vec<u8>) {
+        totals.absorb(page);
     }
 
-    fn finish(&self, mut totals: Totals, out: &mut Vec<u8>) -> Vec<String> {
-        totals.listing.flush(&self.columns, true, out);
+    fn finish(&self, totals: Summary, out: &mut Vec<u8>) -> Vec<String> {
         if !self.args.by.is_empty() {
-            out.extend(by::report(totals.summary, &self.args.by, self.format()).bytes());
+            out.extend(by::report(totals, &self.args.by, self.args.report.form).bytes());
         }
         Vec::new()
     }

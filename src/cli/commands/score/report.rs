@@ -1,7 +1,7 @@
 //! One game's count, as text.
 
 use crate::board::Color;
-use crate::cli::counting::confidence_text;
+use crate::cli::counting::{confidence_text, decision_text, signed};
 use crate::cli::text::{printable, say, table};
 use crate::count::{Count, Item};
 use crate::diagram::{Figure, plain};
@@ -10,7 +10,8 @@ use crate::record::Outcome;
 use crate::rules::Points;
 use crate::scoring::Score;
 
-pub fn line(report: &ScoreReport) -> String {
+/// A count on other terms than the players' is only held against the record in a check.
+pub fn line(report: &ScoreReport, is_check: bool) -> String {
     let (score, recorded) = (&report.score, report.recorded.map(|outcome| outcome.to_string()));
     let Some(score) = score else {
         return format!(
@@ -18,14 +19,27 @@ pub fn line(report: &ScoreReport) -> String {
             recorded.unwrap_or_default()
         );
     };
-    let mismatch = score.mismatch.as_ref().map(|mismatch| {
-        let note = if mismatch.rests_on_assumption {
-            " (only a note: it rests on an assumption)"
-        } else {
-            ""
-        };
-        mismatch.explanation() + note
-    });
+    let mismatch =
+        score.mismatch.as_ref().filter(|_| is_check || score.is_comparable).map(|mismatch| {
+            let note = if mismatch.rests_on_assumption {
+                " (only a note: it rests on an assumption)"
+            } else {
+                ""
+            };
+            mismatch.explanation() + note
+        });
+    let mut remarks = Vec::from_iter(recorded.map(|recorded| format!("recorded {recorded}")));
+    remarks.extend(
+        decision_text(score.result)
+            .filter(|_| !score.decides && score.result.winner() != score.winner),
+    );
+    if let Some(followed) = &score.followed {
+        remarks.extend(
+            (score.unplaced() != Points::ZERO)
+                .then(|| format!("{} unplaced", signed(score.unplaced()))),
+        );
+        remarks.extend(followed.objection().map(|why| format!("set apart: {why}")));
+    }
     let counted = score.count.describe(&report.rules);
     format!(
         "{} ({}); {} rules ({}), komi {} ({}){}{}",
@@ -39,7 +53,7 @@ pub fn line(report: &ScoreReport) -> String {
         report.rules_basis.word(),
         report.komi,
         report.komi_basis.word(),
-        recorded.map(|recorded| format!("; recorded {recorded}")).unwrap_or_default(),
+        remarks.iter().flat_map(|remark| ["; ", remark]).collect::<String>(),
         mismatch.unwrap_or_default(),
     )
 }

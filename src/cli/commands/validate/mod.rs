@@ -1,3 +1,4 @@
+mod page;
 mod totals;
 
 use std::io::{self, IsTerminal};
@@ -8,7 +9,7 @@ use clap::ValueEnum;
 use super::explain::code;
 use crate::Error;
 use crate::check::{self, Code, Policy, Severity};
-use crate::cli::options::{Global, Inputs, Report, RuleChoice};
+use crate::cli::options::{Form, Global, Inputs, RuleChoice};
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{Paint, game_name, path_name, plural, printable, say};
 use crate::cli::{advice, session, snippet};
@@ -23,6 +24,7 @@ use totals::Totals;
 Examples:
   sgfkit validate games/
   sgfkit validate games/ --summary
+  sgfkit validate games/ --format html > report.html
   sgfkit validate games/ --rules tromp-taylor --main-line --list good -0 | xargs -0 cp -t clean/")]
 pub struct Args {
     /// Check only the main line, not the variations
@@ -52,8 +54,9 @@ pub struct Args {
     /// One line a finding, or source line and board too [default: full on a terminal]
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     style: Option<Style>,
-    #[command(flatten)]
-    report: Report,
+    /// The form of the report: text, jsonl, csv, tsv or html
+    #[arg(long, default_value = "text", value_parser = Form::parser(Form::Html), hide_possible_values = true, help_heading = "Output")]
+    format: Form,
     #[command(flatten)]
     rules: RuleChoice,
     #[command(flatten)]
@@ -82,9 +85,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     if let Some(both) = args.allow.iter().find(|code| args.deny.contains(code)) {
         bail!("`{}` is both allowed and denied; choose one", both.name());
     }
-    let is_text = args.report.format == Format::Text;
+    let (is_text, is_page) = (args.format.format() == Format::Text, args.format == Form::Html);
     let only_totals = args.summary || args.list.is_some();
-    let full = args.style.map_or_else(|| io::stdout().is_terminal(), |style| style == Style::Full);
+    let full = is_page
+        || args.style.map_or_else(|| io::stdout().is_terminal(), |style| style == Style::Full);
     let policy = Policy {
         allowed: args.allow.clone(),
         denied: args.deny.clone(),
@@ -119,7 +123,7 @@ impl Task for Validate<'_> {
     }
 
     fn format(&self) -> Format {
-        if self.reports_games() { self.args.report.format } else { Format::Text }
+        if self.reports_games() { self.args.format.format() } else { Format::Text }
     }
 
     fn preferences(&self) -> Option<&Preferences> {
@@ -145,6 +149,7 @@ impl Task for Validate<'_> {
         advice::on_findings(&mut found.findings);
         match self.format() {
             _ if !self.reports_games() => {}
+            _ if self.args.format == Form::Html => page::note(game, &found, &mut page.totals.cases),
             Format::Text => self.write(&found, game, &mut page.out),
             format => rows::write(format, place, &found, None, &mut page.out),
         }
@@ -172,6 +177,8 @@ impl Task for Validate<'_> {
                 ..Validation::default()
             };
             rows::write(self.format(), place, &row, Some(&error.to_string()), &mut page.out);
+        } else if self.args.format == Form::Html {
+            page::note_unread(place, &finding, ok, &mut page.totals.cases);
         } else if self.reports_games() && !is_told && !ok {
             snippet::write_line(&finding, place, self.paint, &mut page.out);
         }
@@ -185,8 +192,10 @@ impl Task for Validate<'_> {
 
     fn finish(&self, mut totals: Totals, out: &mut Vec<u8>) -> Vec<String> {
         self.list(&mut totals, 0, out);
-        if self.args.summary {
-            out.extend(totals.by_code(self.args.report.format).bytes());
+        if self.args.format == Form::Html {
+            out.extend(page::write(&totals).bytes());
+        } else if self.args.summary {
+            out.extend(totals.by_code(self.args.format.format()).bytes());
         }
         let mut remarks = totals.remarks(self.options.policy.hide_quirks && self.reports_games());
         remarks.extend(totals.results.remarks(self.args.results));

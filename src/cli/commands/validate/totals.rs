@@ -1,5 +1,6 @@
 //! What `validate` adds up over a run.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -8,13 +9,19 @@ use serde::Serialize;
 use crate::check::{Code, Severity};
 use crate::cli::count_totals::CountTotals;
 use crate::cli::text::{grouped, plural, table};
+use crate::diagram::report::Cases;
 use crate::table::{self as rows, Format};
+
+type Kind = (Code, Severity);
 
 #[derive(Default)]
 pub struct Totals {
     /// Findings, and the games that have them.
-    counts: BTreeMap<(Code, Severity), (u64, u64)>,
-    with_errors: u64,
+    counts: BTreeMap<Kind, (u64, u64)>,
+    pub games: u64,
+    pub with_errors: u64,
+    /// By severity, the gravest first, and code.
+    pub cases: Cases<(Reverse<Severity>, &'static str)>,
     pub results: CountTotals,
     /// Files not yet listed, and whether each is free of errors.
     pub files: Vec<(PathBuf, bool)>,
@@ -35,13 +42,14 @@ impl Totals {
             self.add_count((code, severity), (findings, 1));
         }
         let ok = counts.iter().all(|count| count.1 != Severity::Error);
+        self.games += 1;
         self.with_errors += u64::from(!ok);
         if let Some(path) = path {
             self.add_file(path.to_owned(), ok);
         }
     }
 
-    fn add_count(&mut self, key: (Code, Severity), (findings, games): (u64, u64)) {
+    fn add_count(&mut self, key: Kind, (findings, games): (u64, u64)) {
         let count = self.counts.entry(key).or_default();
         *count = (count.0 + findings, count.1 + games);
     }
@@ -57,12 +65,20 @@ impl Totals {
         page.counts.into_iter().for_each(|(key, count)| self.add_count(key, count));
         page.files.into_iter().for_each(|(path, ok)| self.add_file(path, ok));
         self.with_errors += page.with_errors;
+        self.games += page.games;
+        self.cases.absorb(page.cases);
         self.results.absorb(page.results);
     }
 
-    pub fn by_code(&self, format: Format) -> String {
+    /// The findings of each code and the games that have them; the gravest first, and then the commonest.
+    pub fn in_order(&self) -> Vec<(&Kind, &(u64, u64))> {
         let mut counts: Vec<_> = self.counts.iter().collect();
-        counts.sort_by_key(|((_, severity), count)| std::cmp::Reverse((*severity, **count)));
+        counts.sort_by_key(|((_, severity), count)| Reverse((*severity, **count)));
+        counts
+    }
+
+    pub fn by_code(&self, format: Format) -> String {
+        let counts = self.in_order();
         if format != Format::Text {
             let mut out = rows::bare_header(format, &CodeRow::default());
             for (&(code, severity), &(findings, games)) in counts {

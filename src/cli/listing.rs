@@ -2,25 +2,36 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::query::fields::{Column, Kind};
-
 const ROWS_MEASURED: usize = 500;
 /// One long value should not push every row apart.
 const WIDEST: usize = 60;
 
-#[derive(Default)]
 pub struct Listing {
-    pub waiting: Vec<Vec<String>>,
+    /// Each name, and whether its values are numbers. The first rows settle what is not known.
+    columns: Vec<(String, Option<bool>)>,
+    waiting: Vec<Vec<String>>,
     widths: Vec<usize>,
 }
 
 impl Listing {
-    pub fn flush(&mut self, columns: &[Column], is_last: bool, out: &mut Vec<u8>) {
+    pub fn new(columns: Vec<(String, Option<bool>)>) -> Listing {
+        Listing { columns, waiting: Vec::new(), widths: Vec::new() }
+    }
+
+    pub fn add(&mut self, rows: Vec<Vec<String>>, is_last: bool, out: &mut Vec<u8>) {
+        self.waiting.extend(rows);
         if self.widths.is_empty() {
             if self.waiting.len() < if is_last { 1 } else { ROWS_MEASURED } {
                 return;
             }
-            self.waiting.insert(0, columns.iter().map(|column| column.name().to_owned()).collect());
+            for (index, (_, is_number)) in self.columns.iter_mut().enumerate() {
+                is_number.get_or_insert_with(|| {
+                    self.waiting
+                        .iter()
+                        .all(|row| row[index] == "-" || row[index].parse::<f64>().is_ok())
+                });
+            }
+            self.waiting.insert(0, self.columns.iter().map(|column| column.0.clone()).collect());
             let widest = |column: usize| {
                 self.waiting
                     .iter()
@@ -30,12 +41,12 @@ impl Listing {
                     .unwrap_or(0)
                     .min(WIDEST)
             };
-            self.widths = (0..columns.len()).map(widest).collect();
+            self.widths = (0..self.columns.len()).map(widest).collect();
         }
         for row in self.waiting.drain(..) {
-            for ((cell, width), column) in row.iter().zip(&self.widths).zip(columns) {
+            for ((cell, width), column) in row.iter().zip(&self.widths).zip(&self.columns) {
                 let padding = " ".repeat(width.saturating_sub(cell.width()));
-                let parts = if column.kind() == Kind::Number {
+                let parts = if column.1 == Some(true) {
                     [&padding, cell, "  "]
                 } else {
                     [cell, &padding, "  "]
