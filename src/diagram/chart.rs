@@ -141,7 +141,8 @@ fn upright(bars: &[Bar], most: f64, unit: &str) -> (f64, String) {
                 y(high)
             );
         }
-        if index % (widest / step).ceil() as usize == 0 {
+        // Counted from the last, which may be the bar of the games with no value.
+        if (bars.len() - 1 - index).is_multiple_of((widest / step).ceil() as usize) {
             let _ = write!(
                 body,
                 r#"<text x="{:.0}" y="{}" text-anchor="middle">{label}</text>"#,

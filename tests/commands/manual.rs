@@ -67,6 +67,13 @@ fn the_readme() {
 }
 
 #[test]
+fn the_worked_examples() {
+    for page in ["docs/scoring.md", "docs/rules.md"] {
+        follow(page, |command| command.contains("testdata/"));
+    }
+}
+
+#[test]
 fn the_cookbook() {
     let scratch = follow("docs/cookbook.md", |command| !command.contains("parallel"));
     assert!(scratch.read("repaired/other.sgf").contains("KM[6.5]"));

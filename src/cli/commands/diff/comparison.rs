@@ -88,11 +88,11 @@ pub fn text(comparison: &RuleComparison, with_boards: bool) -> String {
 pub fn in_brief(comparison: &RuleComparison) -> (String, Option<Figure>) {
     let (first, (doubts, margin)) = (&comparison.results[0], &comparison.doubts);
     let said = |result: &RuleResult| {
-        format!(
-            "{} {}",
-            name(result),
-            result.result.map_or("?".to_owned(), |result| result.to_string())
-        )
+        let outcome = match result.result {
+            Some(Outcome::Draw) => "a draw".to_owned(),
+            other => other.map_or("?".to_owned(), |result| result.to_string()),
+        };
+        format!("{}: {outcome}", name(result))
     };
     let mut text = comparison.results.iter().map(said).collect::<Vec<_>>().join("; ");
     text += &format!(
