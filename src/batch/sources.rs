@@ -20,6 +20,8 @@ pub(crate) enum Input {
     /// A file, a directory, or `-` for standard input.
     Path(PathBuf),
     List(List),
+    /// Files that something else than the user has named.
+    Paths(Arc<[PathBuf]>),
     /// What a file of this name would hold.
     Bytes(PathBuf, Arc<[u8]>),
 }
@@ -67,6 +69,9 @@ pub(super) fn visit(inputs: &[Input], avoided: Avoided<'_>, each: Visit<'_>) -> 
     inputs.iter().try_for_each(|input| match input {
         Input::Path(path) if path == Path::new("-") => gather(Source::Stdin),
         Input::Path(path) => visit_path(path.clone(), avoided, gather),
+        Input::Paths(paths) => {
+            paths.iter().try_for_each(|path| visit_path(path.clone(), avoided, gather))
+        }
         Input::Bytes(name, bytes) => gather(Source::Bytes(name.clone(), Arc::clone(bytes))),
         Input::List(list) => {
             list.visit(|path| visit_path(path, avoided, gather)).unwrap_or_else(|error| {

@@ -1,11 +1,11 @@
 //! Options that several commands share, so that each is spelt once.
 
 use std::fs;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
@@ -14,6 +14,7 @@ use super::selection::Selection;
 use super::text::{Paint, path_name};
 use crate::batch::{self, Input, List};
 use crate::diagram::region::Region;
+use crate::query::fields::Column;
 use crate::record::{KomiChoice, Preferences};
 use crate::rules::{JAPANESE, Points, Rules};
 use crate::table::Format;
@@ -43,8 +44,8 @@ pub struct Global {
 }
 
 /// The options, besides the inputs, whose values may name a file that is read.
-const READ_FROM: [&str; 6] =
-    ["katago", "katago_config", "rules", "default_rules", "against", "pattern"];
+const READ_FROM: [&str; 8] =
+    ["katago", "katago_config", "rules", "default_rules", "against", "pattern", "table", "names"];
 
 pub fn files_read(matches: &clap::ArgMatches) -> Vec<PathBuf> {
     let Some((_, command)) = matches.subcommand() else { return Vec::new() };
@@ -63,7 +64,7 @@ impl Global {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub struct Inputs {
     /// Files, directories or archives; - or a pipe is standard input
@@ -80,6 +81,9 @@ pub struct Inputs {
     pub encoding: Option<&'static Encoding>,
     #[command(flatten)]
     pub selection: Selection,
+    /// What stands for the paths and the list, if they are not simply to be opened.
+    #[arg(skip)]
+    instead: Option<Vec<Input>>,
 }
 
 impl Inputs {
@@ -91,7 +95,35 @@ impl Inputs {
             null: self.null,
             encoding: self.encoding,
             selection: Selection::default(),
+            instead: None,
         }
+    }
+
+    /// With these files, if the user has named none.
+    pub fn or_files(&self, files: &[PathBuf]) -> Inputs {
+        let instead = (!self.are_named()).then(|| vec![Input::Paths(files.into())]);
+        Inputs { instead, ..self.clone() }
+    }
+
+    /// The same inputs, for a run that reads them twice; `why` says so if it cannot.
+    pub fn for_two_passes(&self, global: &Global, why: &str) -> Result<Inputs> {
+        let mut inputs = self.settings(global)?.inputs;
+        for input in &mut inputs {
+            let is_pipe = |path: &Path| {
+                path == "-"
+                    || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
+            };
+            match input {
+                Input::List(list) => list.keep().context("the list of paths cannot be kept")?,
+                Input::Path(path) if is_pipe(path) => bail!("{why}, so it cannot come from a pipe"),
+                _ => {}
+            }
+        }
+        Ok(Inputs { instead: Some(inputs), ..self.clone() })
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
     }
 
     pub fn refuse_shards(&self, command: &str) -> Result<()> {
@@ -106,6 +138,7 @@ impl Inputs {
     pub fn describe(&self) -> String {
         let mut names = self.paths.iter().chain(&self.files_from).map(|path| path_name(path));
         match (names.next(), names.count()) {
+            (None, _) if self.instead.is_some() => "the files of the table".to_owned(),
             (None, _) => "standard input".to_owned(),
             (Some(only), 0) => only.into_owned(),
             (Some(first), more) => format!("{first} and {more} more"),
@@ -126,7 +159,9 @@ impl Inputs {
     pub fn settings(&self, global: &Global) -> Result<batch::Settings> {
         let mut inputs: Vec<_> = self.paths.iter().cloned().map(Input::Path).collect();
         inputs.extend(self.files_from.clone().map(|list| Input::List(List::new(list, self.null))));
-        if !self.are_named() {
+        if let Some(instead) = &self.instead {
+            inputs.clone_from(instead);
+        } else if !self.are_named() {
             if io::stdin().is_terminal() {
                 bail!(
                     "no input: name files or directories, or pipe a record in\nFor usage, add --help."
@@ -272,6 +307,27 @@ pub fn komi(text: &str) -> Result<KomiChoice> {
             .map(KomiChoice::Points)
             .ok_or_else(|| anyhow!("give a number of points, such as 6.5, or `rules`")),
     }
+}
+
+/// A file that an option names, or standard input for `-`.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = match path == "-" {
+        true => io::stdin().read_to_end(&mut bytes).map(|_| bytes),
+        false => fs::read(path),
+    };
+    read.map_err(|error| {
+        anyhow!("{}: cannot be read: {}", path_name(path), error::describe_io(&error))
+    })
+}
+
+/// A property of the game information, by its own name or by its field's.
+pub fn game_information(name: &str) -> Result<String> {
+    let column = Column::typed(name).map_err(|why| anyhow!(why))?;
+    let property = column.game_information().map(str::to_owned);
+    property.ok_or_else(|| {
+        anyhow!("`{}` is not game information, as `komi` and `PB` are", column.name())
+    })
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding> {

@@ -61,18 +61,25 @@ fn shard(text: &str) -> Result<(u64, u64)> {
 }
 
 impl Selection {
+    /// Whether some games of the input may not be looked at.
+    pub fn is_partial(&self) -> bool {
+        self.shard.is_some() || !self.games.is_empty() || !self.filters.is_empty()
+    }
+
     pub fn takes_place(&self, place: Place<'_>, keeps_files_whole: bool) -> bool {
         let is_numbered = self.games.is_empty()
             || place.game.is_none_or(|game| self.games.iter().any(|range| range.contains(&game)));
-        is_numbered
-            && self.shard.is_none_or(|(part, parts)| {
-                // The end of the path, so that machines may keep the input in different places.
-                let names =
-                    place.path.iter().rev().take(2).flat_map(|name| name.as_encoded_bytes());
-                let file = names.fold(0, |hash, &byte| mix(hash ^ u64::from(byte)));
-                file.wrapping_add(place.game.filter(|_| !keeps_files_whole).unwrap_or(1)) % parts
-                    == part - 1
-            })
+        is_numbered && self.is_in_shard(place, keeps_files_whole)
+    }
+
+    pub fn is_in_shard(&self, place: Place<'_>, keeps_files_whole: bool) -> bool {
+        self.shard.is_none_or(|(part, parts)| {
+            // The end of the path, so that machines may keep the input in different places.
+            let names = place.path.iter().rev().take(2).flat_map(|name| name.as_encoded_bytes());
+            let file = names.fold(0, |hash, &byte| mix(hash ^ u64::from(byte)));
+            file.wrapping_add(place.game.filter(|_| !keeps_files_whole).unwrap_or(1)) % parts
+                == part - 1
+        })
     }
 
     #[inline]

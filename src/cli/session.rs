@@ -16,7 +16,6 @@ use super::text::{game_name, grouped, plural, printable, say};
 use crate::Error;
 use crate::batch::sink::{Piece, State, Target};
 use crate::batch::{self, Input, Job};
-use crate::formats::InputFormat;
 use crate::game::{Game, Place};
 use crate::rules::Referee;
 
@@ -66,14 +65,8 @@ impl<T: Task> Job for Paged<'_, T> {
             }
             Verdict::Unplayable(reason) => self.task.refuse(place, &reason, Status::Negative, page),
         }
-        // A file that is replaced must keep the games that were not chosen.
-        if self.is_in_place {
-            let storage = game.storage;
-            let is_verbatim = storage.format == InputFormat::Sgf
-                && !storage.is_packed
-                && storage.transcoded.is_none();
-            let state = if is_verbatim { State::Unchanged } else { State::Missing };
-            page.pieces.push(Piece { state, ..Piece::new(place, game.tree().source().to_vec()) });
+        if self.is_in_place || self.selection.is_in_shard(place, self.keeps_files_whole) {
+            page.pieces.extend(self.task.pass_over(game, self.is_in_place));
         }
     }
 
@@ -96,6 +89,7 @@ pub struct Session<'s, T: Task> {
     whole: Page<T::Totals>,
     listing: Option<Listing>,
     skipped: u64,
+    is_silent: bool,
 }
 
 /// For a command that answers game by game.
@@ -119,7 +113,18 @@ impl<'s, T: Task> Session<'s, T> {
             whole: Page::default(),
             listing: task.listing(),
             skipped: 0,
+            is_silent: false,
         })
+    }
+
+    /// For a first pass, whose complaints the second will repeat.
+    pub fn silent(self) -> Self {
+        Session { is_silent: true, ..self }
+    }
+
+    /// Whether the reading was broken off because nobody reads the output.
+    pub fn is_cut_short(&self) -> bool {
+        self.delivery.is_closed()
     }
 
     pub fn status(&self) -> Status {
@@ -190,6 +195,9 @@ impl<'s, T: Task> Session<'s, T> {
         mut page: Page<T::Totals>,
         progress: Option<&Progress<'_>>,
     ) -> Result<()> {
+        if self.is_silent {
+            page.err.clear();
+        }
         let reaches_terminal = !page.err.is_empty()
             || (!(page.out.is_empty() && page.pieces.is_empty() && page.listed.is_empty())
                 && io::stdout().is_terminal());

@@ -161,6 +161,11 @@ pub trait Task: Sync {
         page: &mut Page<Self::Totals>,
     ) -> Result<(), Error>;
 
+    /// What the output gets of a game that was not chosen. A file that is replaced must keep it.
+    fn pass_over(&self, game: &Game<'_>, is_in_place: bool) -> Option<Piece> {
+        is_in_place.then(|| Piece::kept(game, is_in_place))
+    }
+
     /// For what could not be read, and for the errors of [`Task::game`].
     fn failure(&self, place: Place<'_>, error: &Error, page: &mut Page<Self::Totals>) {
         self.refuse(place, &advice::on_error(error, self.point_option()), error.into(), page);

@@ -9,7 +9,7 @@ use crate::sgf::{GameTree, Id, NodeId};
 pub(crate) enum Displaced {
     /// In `XO`.
     Kept,
-    #[allow(dead_code)]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Dropped,
 }
 

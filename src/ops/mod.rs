@@ -9,6 +9,8 @@ pub(crate) mod convert;
 #[cfg(feature = "cli")]
 pub(crate) mod copies;
 pub(crate) mod draw;
+#[cfg(feature = "cli")]
+pub(crate) mod edit;
 pub(crate) mod figures;
 #[cfg(feature = "cli")]
 pub(crate) mod groups;
@@ -20,6 +22,8 @@ pub(crate) mod moment;
 pub(crate) mod outcomes;
 pub(crate) mod repair;
 pub(crate) mod replay;
+#[cfg(feature = "cli")]
+pub(crate) mod rewrite;
 pub(crate) mod rule_diff;
 pub(crate) mod score;
 pub(crate) mod search;

@@ -8,6 +8,8 @@ pub(crate) mod facts;
 pub(crate) mod fields;
 pub(crate) mod filter;
 pub(crate) mod pattern;
+#[cfg(feature = "cli")]
+pub(crate) mod properties;
 pub(crate) mod search;
 pub(crate) mod stones;
 #[cfg(test)]

@@ -41,7 +41,7 @@ impl Date {
         None
     }
 
-    fn exists(self) -> bool {
+    pub(super) fn exists(self) -> bool {
         let days = match self.month {
             // Every fourth year until the Gregorian calendar had spread.
             2 if self.year.is_multiple_of(4)

@@ -1,10 +1,13 @@
 //! Checks a value that a user gives a property, before it is written into any record.
 
 use super::outcome::amount;
-use super::{DateReading, Outcome};
-use crate::sgf::Id;
+use super::typed_date::{self, DayOrder};
+use super::{DateReading, Outcome, Rank, Record, WonBy, dialect};
+use crate::board::Size;
+use crate::rules::{self, Points};
 use crate::sgf::spec::{self, ValueType};
 use crate::sgf::value::{self, Rectangle};
+use crate::sgf::{GameTree, Id, Tree};
 
 /// What the property takes, if `text` could not be read back as that.
 pub(crate) fn wanted_instead(name: &str, text: &str) -> Option<&'static str> {
@@ -30,4 +33,100 @@ pub(crate) fn wanted_instead(name: &str, text: &str) -> Option<&'static str> {
         _ => return None,
     };
     (!fits).then_some(wanted)
+}
+
+/// The value as the standard spells it, or else what the property takes.
+pub(crate) fn standard_form(
+    name: &str,
+    text: &str,
+    order: Option<DayOrder>,
+) -> Result<String, String> {
+    let (id, text) = (Id::read(name.as_bytes()), text.trim());
+    let unfit = |wanted: &str| format!("{name} takes {wanted}, not `{text:.40}`");
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(format!("`{text:.40}` has damaged characters"));
+    }
+    if text.contains(|letter: char| letter.is_control() && (id != Id::GC || letter != '\n')) {
+        return Err(unfit("one line of text"));
+    }
+    let standard = match id {
+        Id::DT => return typed_date::standard_form(text, order).map_err(|wanted| unfit(&wanted)),
+        Id::KM => alone(name, text, |record| record.komi().recorded)
+            .filter(|komi| komi.fraction() % 50 == 0)
+            .map(|komi| komi.to_string())
+            .ok_or("a komi in points, such as 6.5"),
+        Id::RE => alone(name, text, |record| record.outcome())
+            .filter(|&outcome| is_whole_result(outcome, text))
+            .map(|outcome| outcome.to_string())
+            .ok_or("a result, such as B+R, W+2.5, 0 or Void"),
+        Id::HA => Points::parse(text)
+            .filter(|stones| stones.fraction() == 0 && (0..=40_000).contains(&stones.hundredths()))
+            .map(|stones| stones.to_string())
+            .ok_or("a number of stones"),
+        Id::TM => seconds(text).map(|time| time.to_string()).ok_or("seconds, or 90m or 8h"),
+        Id::BR | Id::WR => Ok(Rank::read_bare(text).map_or(text.into(), |rank| rank.to_string())),
+        Id::RU => (rules::preset(text).map(|rules| rules.sgf_name()))
+            .or(dialect::katago_rules(text).map(|_| text))
+            .map(str::to_owned)
+            .ok_or("a rule set that `sgfkit rules` lists"),
+        _ => wanted_instead(name, text).map_or(Ok(text.to_owned()), Err),
+    };
+    standard.map_err(unfit)
+}
+
+/// How a record that had only this property would be read.
+fn alone<T>(name: &str, text: &str, read: impl Fn(&Record<'_>) -> Option<T>) -> Option<T> {
+    let mut tree = GameTree::new(Size::STANDARD);
+    tree.push_text(Tree::ROOT, name, text);
+    read(&Record::read(tree.view()).ok()?)
+}
+
+/// A record's `B+whatever` is read as a win, but a person who types it has made a slip.
+fn is_whole_result(outcome: Outcome, text: &str) -> bool {
+    let says_more = text.split_once('+').is_some_and(|(_, how)| !matches!(how.trim(), "" | "?"));
+    !(matches!(outcome, Outcome::Win(_, WonBy::Unknown)) && says_more)
+}
+
+fn seconds(text: &str) -> Option<Points> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let factor = match &*text[number.len()..].to_lowercase() {
+        "" | "s" | "sec" | "seconds" => 1,
+        "m" | "min" | "minutes" => 60,
+        "h" | "hour" | "hours" => 3600,
+        _ => return None,
+    };
+    Some(Points::parse(number.trim()).filter(|&time| time >= Points::ZERO)? * factor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::standard_form;
+
+    #[test]
+    fn values_are_respelt_or_refused() {
+        for (name, typed, wanted) in [
+            ("KM", "6,5", Some("6.5")),
+            ("KM", "3.75", Some("7.5")),
+            ("KM", "0", Some("0")),
+            ("KM", "6.3", None),
+            ("KM", "abc", None),
+            ("RE", "b+resign", Some("B+R")),
+            ("RE", "W+2,5", Some("W+2.5")),
+            ("RE", "jigo", Some("0")),
+            ("RE", "B+", Some("B+")),
+            ("RE", "B+2..5", None),
+            ("HA", "2.0", Some("2")),
+            ("HA", "-2", None),
+            ("TM", "8h", Some("28800")),
+            ("BR", "9 Dan", Some("9d")),
+            ("BR", "Meijin", Some("Meijin")),
+            ("RU", "jp", Some("Japanese")),
+            ("RU", "japnese", None),
+            ("PB", "two\nlines", None),
+            ("GC", "two\nlines", Some("two\nlines")),
+            ("PB", "\u{FFFD}x", None),
+        ] {
+            assert_eq!(standard_form(name, typed, None).ok().as_deref(), wanted, "{name} {typed}");
+        }
+    }
 }

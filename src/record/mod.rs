@@ -14,6 +14,8 @@ mod rank;
 #[cfg(feature = "cli")]
 pub(crate) mod start;
 mod terms;
+#[cfg(feature = "cli")]
+pub(crate) mod typed_date;
 
 pub use date::Date;
 pub(crate) use date::DateReading;
@@ -21,7 +23,7 @@ pub(crate) use date::DateReading;
 pub(crate) use dialect::katago_rules;
 pub(crate) use dialect::{Dialect, Komi};
 #[cfg(feature = "cli")]
-pub(crate) use given::wanted_instead;
+pub(crate) use given::{standard_form, wanted_instead};
 pub(crate) use nodes::Action;
 pub(crate) use outcome::is_standard_result;
 pub use outcome::{Outcome, Winner, WonBy};

@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod dedupe;
 mod diff;
+mod edit;
 mod explain;
 mod find;
 mod fix;
@@ -35,6 +36,8 @@ pub(super) enum Command {
     Convert(convert::Args),
     /// Repair what is certain, and list the rest
     Fix(fix::Args),
+    /// Change game information, by hand or from a table
+    Edit(edit::Args),
     /// Print the facts of each game
     Info(info::Args),
     /// Show the chains, liberties, eyes and life of one position
@@ -67,6 +70,7 @@ impl Command {
             Command::Diff(args) => diff::run(&args, global),
             Command::Convert(args) => convert::run(&args, global),
             Command::Fix(args) => fix::run(&args, global),
+            Command::Edit(args) => edit::run(&args, global),
             Command::Replay(args) => replay::run(&args, global),
             Command::Find(args) => find::run(&args, global),
             Command::Dedupe(args) => dedupe::run(&args, global),

@@ -77,11 +77,7 @@ impl Describer {
             place: mix(self.last_file.1 ^ game.number()),
         };
         let key = Key::new(&stones, &about, self.least_moves);
-        let written = || {
-            let mut standard = game.standard_tree(tree, tree.all_nodes());
-            standard.declare();
-            standard.to_sgf()
-        };
+        let written = || game.to_standard_tree().to_sgf();
         let (text, path) = (
             self.keeps_text.then(written).unwrap_or_default(),
             game.path().to_string_lossy().into(),

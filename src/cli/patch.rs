@@ -1,4 +1,4 @@
-//! A repair as a unified diff.
+//! A change to a record as a unified diff.
 
 use crate::cli::text::{Paint, path_name, printable, say};
 use crate::game::Game;
@@ -9,7 +9,7 @@ pub fn write(game: &Game<'_>, new: &[u8], paint: Paint, out: &mut String) {
         .map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
     let name = path_name(game.place().path);
     say!(out, "{}", paint.bold(format!("--- {0}\n+++ {0}", name)));
-    // Repairs leave the lines where they are, and a search for moved ones can be quadratic.
+    // Most changes leave the lines where they are, and a search for moved ones can be quadratic.
     let operations = match old.len() == new.len() {
         true => (0..old.len()).map(|at| line_by_line(at, old[at] == new[at])).collect(),
         false => capture_diff_slices(Algorithm::Patience, &old, &new),

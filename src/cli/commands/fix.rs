@@ -1,15 +1,14 @@
-mod patch;
-
 use anyhow::Result;
 
 use crate::Error;
-use crate::batch::sink::{Piece, State, Target};
+use crate::batch::sink::{Piece, State};
 use crate::check::{self, Policy};
-use crate::cli::options::{Global, Inputs, Report};
-use crate::cli::output::{Destination, Files};
+use crate::cli::options::{Global, Inputs};
+use crate::cli::output::Destination;
+use crate::cli::rewriting::Rewriting;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{Paint, grouped, path_name, plural, printable, say};
-use crate::cli::{advice, session, snippet};
+use crate::cli::{advice, patch, session, snippet};
 use crate::formats::InputFormat;
 use crate::game::{Game, Place};
 use crate::ops::{Change, Repair, Validator};
@@ -26,19 +25,8 @@ Examples:
   sgfkit fix games/ --in-place
   sgfkit fix fox.7z --out-dir repaired/")]
 pub struct Args {
-    /// Write nothing; the status is 1 if there is anything to repair
-    #[arg(long, conflicts_with_all = ["output", "out_dir", "diff"])]
-    check: bool,
-    /// Show the changed lines instead of writing
-    #[arg(long, conflicts_with_all = ["output", "out_dir", "format"])]
-    diff: bool,
-    /// Replace each file that needs repair
-    #[arg(long, conflicts_with_all = ["output", "out_dir", "check", "diff"])]
-    in_place: bool,
     #[command(flatten)]
-    report: Report,
-    #[command(flatten)]
-    files: Files,
+    writing: Rewriting,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -57,28 +45,21 @@ struct Fix<'a> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    args.files.one.insist_on_sgf("fix")?;
-    let policy = Policy { hide_quirks: args.report.format == Format::Text, ..Policy::default() };
+    args.writing.files.one.insist_on_sgf("fix")?;
+    let policy =
+        Policy { hide_quirks: args.writing.report.format == Format::Text, ..Policy::default() };
     let options = check::Options { policy, ..check::Options::default() };
     session::run(&Fix { args, options, paint: global.paint() }, &args.inputs, global)
 }
 
 impl Fix<'_> {
-    fn has_target(&self) -> bool {
-        self.args.in_place || self.args.files.are_named()
-    }
-
-    fn records_take_stdout(&self) -> bool {
-        !(self.has_target() || self.args.check || self.args.diff) && self.format() == Format::Text
-    }
-
     fn repair(
         &self,
         game: &Game<'_>,
         (validator, outline): &mut (Validator, Outline),
     ) -> Result<Repair, Error> {
         let obstacle = match game.storage.format {
-            InputFormat::Sgf if !(game.storage.is_packed && self.args.in_place) => {
+            InputFormat::Sgf if !(game.storage.is_packed && self.args.writing.in_place) => {
                 return game.repair_with(validator, outline);
             }
             InputFormat::Sgf => {
@@ -93,10 +74,7 @@ impl Fix<'_> {
     }
 
     fn list(&self, repair: &Repair, place: Place<'_>, page: &mut Page<Totals>) {
-        let (list, paint) = match self.records_take_stdout() {
-            true => (&mut page.err, Paint::new(false)),
-            false => (&mut page.out, self.paint),
-        };
+        let (list, paint) = self.args.writing.log(page, self.paint);
         for Change { code, message, line } in &repair.changes {
             say!(list, "{}:{line}: fixed[{code}]: {}", path_name(place.path), printable(message));
         }
@@ -116,15 +94,11 @@ impl Task for Fix<'_> {
     }
 
     fn format(&self) -> Format {
-        self.args.report.format
+        self.args.writing.report.format
     }
 
     fn destination(&self) -> Destination {
-        let files = self.args.files.destination("sgf");
-        Destination {
-            target: files.target.clone().or(self.args.in_place.then_some(Target::InPlace)),
-            ..files
-        }
+        self.args.writing.destination()
     }
 
     fn game(
@@ -137,19 +111,19 @@ impl Task for Fix<'_> {
         let missing = || Piece { state: State::Missing, ..Piece::new(place, Vec::new()) };
         let mut repair = self.repair(game, tools).inspect_err(|_| page.pieces.push(missing()))?;
         advice::on_findings(&mut repair.findings);
-        let is_negative = if self.args.check { repair.changed } else { repair.has_errors };
+        let is_negative = if self.args.writing.check { repair.changed } else { repair.has_errors };
         page.raise(if is_negative { Status::Negative } else { Status::Fine });
         page.totals.games_changed += u64::from(repair.changed);
         page.totals.changes += repair.changes.len() as u64;
         page.totals.with_errors += u64::from(repair.has_errors);
         if self.format() != Format::Text {
             rows::write(self.format(), place, &repair, None, &mut page.out);
-        } else if self.args.diff && repair.text != game.tree().source() {
+        } else if self.args.writing.diff && repair.text != game.tree().source() {
             patch::write(game, &repair.text, self.paint, &mut page.out);
-        } else if !self.args.check && !self.args.diff {
+        } else if !self.args.writing.check && !self.args.writing.diff {
             self.list(&repair, place, page);
         }
-        if self.has_target() || self.records_take_stdout() {
+        if self.args.writing.writes_records() {
             let state = if repair.changed { State::Changed } else { State::Unchanged };
             page.pieces.push(Piece { state, ..Piece::new(place, repair.text) });
         }
@@ -163,7 +137,7 @@ impl Task for Fix<'_> {
     }
 
     fn finish(&self, totals: Totals, _out: &mut Vec<u8>) -> Vec<String> {
-        let is_done = self.has_target() || self.records_take_stdout();
+        let is_done = self.args.writing.writes_records();
         let repairs = match totals.changes {
             0 => "nothing to repair".to_owned(),
             count => format!(
