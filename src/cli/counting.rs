@@ -145,7 +145,11 @@ impl Counting {
     fn katago(&self, model: PathBuf) -> Result<Arc<KataGo>> {
         for path in self.katago_config.iter().chain([&model]) {
             std::fs::File::open(path).map_err(|error| {
-                anyhow!("{}: {}", super::text::printable(&path.to_string_lossy()), error.kind())
+                anyhow!(
+                    "{}: {}",
+                    super::text::printable(&path.to_string_lossy()),
+                    crate::error::describe_io(&error)
+                )
             })?;
         }
         signals::on_termination(engines::stop_engines);

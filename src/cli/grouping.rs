@@ -10,6 +10,8 @@ use crate::query::facts::Value as Fact;
 use crate::query::fields::Column;
 use crate::table as rows;
 
+const WIDEST: usize = 48;
+
 pub type By = (String, Vec<Column>);
 
 pub fn parse(name: &str) -> Result<By> {
@@ -28,7 +30,10 @@ pub fn cells(key: &Key) -> Vec<String> {
         if *value == Fact::Null {
             "-".to_owned()
         } else {
-            printable(&value.to_string()).into_owned()
+            // A team of twenty players would make every row as wide.
+            let text = value.to_string();
+            let dots = if text.chars().count() > WIDEST { "..." } else { "" };
+            printable(&format!("{text:.WIDEST$}{dots}")).into_owned()
         }
     };
     key.iter().map(cell).collect()

@@ -216,7 +216,7 @@ fn notes(whole: &Outcomes) -> Vec<String> {
     let [black, white, draws] =
         [Some(Color::Black), Some(Color::White), None].map(|winner| grouped(whole.wins(winner)));
     let doubt = format!(
-        "in doubt: {}, which allow {} to {} changes",
+        "in doubt: {}, so {} to {} changes",
         plural(whole.in_doubt, "game"),
         grouped(whole.sure_changes),
         grouped(whole.possible_changes)

@@ -96,8 +96,9 @@ impl Process {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut process, 0);
         let mut running = running();
-        let mut child =
-            process.spawn().map_err(|error| format!("cannot be started: {}", error.kind()))?;
+        let mut child = process
+            .spawn()
+            .map_err(|error| format!("cannot be started: {}", crate::error::describe_io(&error)))?;
         running.push(child.id());
         drop(running);
         let (Some(mut pipe), Some(output), Some(errors)) =

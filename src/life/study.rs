@@ -9,7 +9,7 @@ use super::scene::Scene;
 use super::second_look::{self, Objection};
 use super::status::{self, Said, Status};
 use super::tsumego::{Fate, Terms};
-use super::{bent_four, trust};
+use super::{bent_four, territory, trust};
 use crate::board::{Color, Point};
 
 /// With more contested points than this, a board is still being fought over. So it is with more loose
@@ -167,6 +167,8 @@ fn statuses<const N: usize>(
             None => {}
         }
     }
+    let doomed = territory::false_sekis(goban, status.dead) - goban.whole_chains(said.alive);
+    status.overrule(doomed, doomed);
     (status, bent_four, objections)
 }
 
@@ -179,7 +181,7 @@ fn study_on<const N: usize>(
 ) -> Study {
     let ko = scene.ko.map(|point| (point, scene.to_play));
     let terms = Terms { budget: request.effort.into(), attacker_can_wait: true, ko };
-    let (status, bent_four, mut objections) = statuses(&mut goban, scene, &request, terms);
+    let (mut status, bent_four, mut objections) = statuses(&mut goban, scene, &request, terms);
     let moment = Moment {
         to_play: scene.to_play,
         ko: scene.ko.map(|point| (goban.index(point), scene.to_play)),
@@ -189,7 +191,7 @@ fn study_on<const N: usize>(
     let standing = goban.occupied();
     let mut field =
         Field::new(goban, status.dead, if request.view == 0 { 1 } else { SECOND_PATIENCE });
-    let (before, start, area) = (field.regions(), field.mark(), field.goban.size.area());
+    let (before, area) = (field.regions(), field.goban.size.area());
     let (gaps, loose) = field.gaps(&status.playouts);
     let is_rough = loose > MOST_OPEN_POINTS.min(area / 8);
     let is_open = status.is_in_play
@@ -207,11 +209,12 @@ fn study_on<const N: usize>(
     if request.shift != 0 {
         ending::shift(&mut decisions, request.shift);
     }
-    let [by_area, by_territory] = [true, false].map(|by_area| {
-        field.restore(start);
-        (finish && (request.by_area || !by_area))
-            .then(|| (field.finish(&moment, &decisions, by_area), field.dead))
-    });
+    let closed = finish.then(|| field.finish_for_territory(&moment, &decisions));
+    let revived = closed
+        .as_ref()
+        .filter(|_| request.dead.is_none())
+        .map_or(Bits::EMPTY, |closed| closed.revived);
+    let by_territory = closed.as_ref().map(|closed| (closed.turns.clone(), field.dead));
     if finish {
         // Filling liberties may have mended a group, or left it short of room for two eyes.
         let terms = Terms { ko: None, ..terms };
@@ -242,6 +245,9 @@ fn study_on<const N: usize>(
         passed: scene.passed,
     };
     let trust_question = grounds.question(&mut field);
+    let by_area =
+        closed.filter(|_| request.by_area).map(|closed| field.finish_for_area(&moment, &closed));
+    status.overrule(revived, Bits::EMPTY);
 
     let point = |at| turn.point_back(field.goban.point(at));
     let points = |bits| turn.points_back(field.goban.points(bits));
@@ -264,7 +270,7 @@ fn study_on<const N: usize>(
     };
     let finished = |(turns, dead): (Vec<(Color, Option<usize>)>, Bits<N>)| Finished {
         moves: turns.into_iter().map(|(color, at)| (turn.color(color), at.map(point))).collect(),
-        dead: points(dead),
+        dead: points(dead - revived),
     };
     Study {
         dead: points(status.dead),

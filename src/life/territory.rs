@@ -5,10 +5,10 @@
 
 use super::bits::Bits;
 use super::eyes;
-use super::goban::{Goban, on_goban};
+use super::goban::{Chain, Goban, on_goban};
 use super::regions::Regions;
 use super::tsumego::{self, Enclosure};
-use crate::board::{Color, Grid, Point, Position};
+use crate::board::{ByColor, Color, Grid, Point, Position};
 
 /// The most empty points and positions over which a group's eyes are read. Beyond them it has two.
 const MOST_POINTS: usize = 18;
@@ -67,6 +67,52 @@ fn verdicts_on<const N: usize>(goban: &Goban<N>, dead: Bits<N>) -> Grid<Verdict>
         mark(regions.territory[color] & seki, Verdict::SekiEye(color));
     }
     map
+}
+
+/// A seki has two sides. These groups lack two eyes, and touch none of the opponent's that do.
+pub(super) fn lone_sekis<const N: usize>(goban: &Goban<N>, dead: Bits<N>) -> Vec<(Color, Bits<N>)> {
+    let regions = Regions::of(goban, dead);
+    let seki = ByColor::from_fn(|color| Side::of(goban, &regions, color).seki());
+    let groups = Color::BOTH
+        .into_iter()
+        .flat_map(|color| seki[color].components(goban.stride).map(move |group| (color, group)));
+    groups
+        .filter(|(color, group)| !group.grown(goban.stride).meets(&seki[color.opponent()]))
+        .collect()
+}
+
+/// The dead chain inside a lone seki that is its other side, if there is one.
+pub(super) fn partners<const N: usize>(goban: &Goban<N>, dead: Bits<N>, group: Bits<N>) -> Bits<N> {
+    let inside = goban.chains_in(group & dead).max_by_key(|chain| chain.size);
+    let is_partner = |chain: &&Chain<N>| {
+        chain.size > 2
+            && chain.freedom > 1
+            && lone_sekis(goban, dead - chain.stones).iter().all(|lone| !lone.1.meets(&group))
+    };
+    inside.filter(is_partner).map_or(Bits::EMPTY, |chain| chain.stones)
+}
+
+/// The chains that would be called alive in seki, although they can be taken at once and the group
+/// around them then has its eyes.
+pub(super) fn false_sekis<const N: usize>(goban: &Goban<N>, dead: Bits<N>) -> Bits<N> {
+    let is_in_seki = |dead: Bits<N>, color: Color, points: Bits<N>| {
+        Side::of(goban, &Regions::of(goban, dead), color).seki().meets(&points)
+    };
+    let mut doomed = Bits::EMPTY;
+    for color in Color::BOTH {
+        let (own, captors) = (goban.stones[color] - dead, goban.stones[color.opponent()] - dead);
+        for chain in goban.chains_in(own).filter(|chain| chain.freedom == 1 && chain.size > 2) {
+            let around = goban.near(&chain.stones) & captors;
+            if !goban.near(&chain.liberties).meets(&(own - chain.stones))
+                && goban.chains_in(around).all(|captor| captor.freedom > 1)
+                && is_in_seki(dead, color, chain.stones)
+                && !is_in_seki(dead | chain.stones, color.opponent(), around)
+            {
+                doomed |= chain.stones;
+            }
+        }
+    }
+    doomed
 }
 
 /// A small space walled in by one colour, whether its stones live or not.

@@ -180,3 +180,28 @@ fn boards_of_any_size_are_studied() {
         );
     }
 }
+
+fn with_goban<T>(diagram: &str, look: impl Fn(&goban::Goban<7>, bits::Bits<7>) -> T) -> T {
+    let (position, dead) = Position::from_diagram(diagram);
+    let goban = goban::Goban::<7>::new(&position);
+    look(&goban, goban.bits(&dead))
+}
+
+#[test]
+fn five_stones_that_cannot_be_taken_are_the_other_side_of_a_seki() {
+    with_goban("....XO.xxx ....XO.xxO ....XOOOOO XXXXXXXXXX ..........", |goban, dead| {
+        let [(color, group)] = territory::lone_sekis(goban, dead)[..] else { panic!() };
+        assert!(color == Color::White && territory::partners(goban, dead, group) == dead);
+    });
+}
+
+#[test]
+fn stones_in_atari_are_not_in_seki() {
+    let doomed =
+        |diagram| with_goban(diagram, |goban, dead| territory::false_sekis(goban, dead).len());
+    assert_eq!(doomed("..XOOOOOOOX ..XO.XXX.OX ..XOOOOOOOX ..XXXXXXXXX ..........."), 0);
+    assert_eq!(
+        doomed("..XOOOOOOX. ..XO.XXXOX. ..XOOOOXOX. ..X...OOOX. ..XXXXXXXX. ..........."),
+        4
+    );
+}

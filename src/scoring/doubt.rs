@@ -8,7 +8,7 @@ use super::spread::Spread;
 use crate::board::{Color, Point};
 use crate::count::{Count, Ending, Item, Verdict};
 use crate::life::{Contested, Study};
-use crate::record::{Basis, Terms};
+use crate::record::{Basis, Outcome, Terms};
 use crate::rules::{BentFour, Points, Rules};
 
 /// A count is settled from this chance of being exact, in hundredths. `docs/scoring.md` has the measured rates.
@@ -125,11 +125,13 @@ impl Judgment {
                 && terms.komi_basis == Basis::Assumed
                 && terms.komi.fraction() == 0 =>
             {
-                let doubt = Doubt {
-                    kind: DoubtKind::Komi,
-                    points: Vec::new(),
-                    shift: (-MOST_KOMI, Points::ZERO),
+                // In a record with its colours swapped, it is Black who got the komi.
+                let counted = Count::of(self.ending(&terms.rules), &terms.rules, terms.komi).margin;
+                let shift = match self.recorded.and_then(Outcome::margin) > Some(counted) {
+                    true => (Points::ZERO, MOST_KOMI),
+                    false => (-MOST_KOMI, Points::ZERO),
                 };
+                let doubt = Doubt { kind: DoubtKind::Komi, points: Vec::new(), shift };
                 Assurance { chance: 0, ..board.doubted(doubt) }
             }
             None => board,
@@ -152,14 +154,42 @@ impl Judgment {
             None if rules.counts_like(&followed.rules) => {
                 Assurance { confidence: Confidence::Settled, chance: 100, doubts: Vec::new() }
             }
-            // A point that we cannot find may be one that these rules count otherwise.
-            None if self.stood.unplaced != 0 || unplaced != Points::ZERO => own.doubted(Doubt {
-                kind: DoubtKind::Unplaced,
-                points: Vec::new(),
-                shift: (-one, one),
-            }),
-            None => own,
+            None => {
+                // A point that we cannot find may be one that these rules count otherwise.
+                let is_lost = self.stood.unplaced != 0 || unplaced != Points::ZERO;
+                let lost =
+                    Doubt { kind: DoubtKind::Unplaced, points: Vec::new(), shift: (-one, one) };
+                let doubts = is_lost.then_some(lost).into_iter();
+                doubts.chain(self.undecided(&followed.rules, rules)).fold(own, Assurance::doubted)
+            }
         }
+    }
+
+    /// The fights that give the recorded margin either way, and yet matter under other rules.
+    fn undecided(&self, played: &Rules, rules: &Rules) -> impl Iterator<Item = Doubt> {
+        let fights = self.study.iter().flat_map(|study| &study.fights);
+        fights.filter_map(move |fight| {
+            let (chosen, mut rivals) = (fight.chosen(), fight.rivals(WORTH_NAMING));
+            let rival =
+                rivals.find(|rival| self.shift_by(chosen, rival, played) == Points::ZERO)?;
+            let mut stones = [&chosen[..], rival].concat();
+            stones.retain(|stone| chosen.contains(stone) != rival.contains(stone));
+            Doubt::spanning(
+                DoubtKind::Group,
+                stones,
+                [self.shift_by(chosen, rival, rules)].into_iter(),
+            )
+        })
+    }
+
+    /// Under area rules, a player who passes again and again gives away neutral points.
+    fn idle_passes(&self, rules: &Rules) -> Option<Doubt> {
+        const MOST_IDLE: i32 = 3;
+        let moves = self.added_moves(rules).iter().filter(|_| rules.values_every_move());
+        let surplus: i32 =
+            moves.filter(|played| played.1.is_some()).map(|played| played.0.sign()).sum();
+        let shift = (surplus.abs() > MOST_IDLE).then_some(Points::whole(-surplus));
+        Doubt::spanning(DoubtKind::Borders, Vec::new(), shift.into_iter())
     }
 
     /// By the board alone.
@@ -231,7 +261,7 @@ impl Judgment {
             });
         }
         let Some(study) = &self.study else { return doubts };
-        doubts.extend(self.bent_four(study, rules));
+        doubts.extend(self.bent_four(study, rules).into_iter().chain(self.idle_passes(rules)));
         let contested =
             study.contested.iter().filter(|_| rules.remove_dead && self.advised.is_none());
         doubts.extend(contested.filter_map(|group| self.either_way(group, rules)));

@@ -239,3 +239,22 @@ fn pages_keep_names_as_text_and_stay_short() {
         .map(|games| pipe("(;B[aa];W[aa])".repeat(games), &["validate", "--format", "html"]).out);
     assert!(many.len() < few.len() + 100 && many.contains("And 1900 more"));
 }
+
+#[test]
+fn a_record_that_is_set_apart_is_neither_listed_nor_marked() {
+    let far = counted("W+3");
+    let listed = pipe(&far, &["diff", "--rules", "recorded,chinese+komi=-7", "--only", "winner"]);
+    assert_eq!(listed.out, "");
+    assert!(!pipe(&far, &["score", "--from-result", "--to", "sgf", "--update"]).out.contains("TB"));
+}
+
+#[test]
+fn a_missing_komi_may_have_been_either_players() {
+    for (result, low, high) in [("B+2.5", 1.5, 9.0), ("B+15.5", 9.0, 16.5)] {
+        let found = row(walls(&format!("RE[{result}]")), &["score"]);
+        assert_eq!(
+            ["margin_low", "margin_high"].map(|key| found[key].as_f64().unwrap()),
+            [low, high]
+        );
+    }
+}

@@ -13,8 +13,20 @@ const FILLING_BUDGET: i32 = 100_000;
 /// A player and his point, or his pass.
 pub(in crate::life) type Turn = (Color, Option<usize>);
 
+/// What an earlier try at the ending has shown.
+#[derive(Clone, Default)]
+pub(super) struct Lessons {
+    /// Connections that come before all else.
+    pub links: Vec<(Color, usize)>,
+    /// Moves that will be forced in the end, and so are not put off for a neutral point.
+    pub debts: Vec<(Color, usize)>,
+    /// Whether they come before the plans too.
+    pub pays_at_once: bool,
+}
+
 struct Ending<'f, const N: usize> {
     field: &'f mut Field<N>,
+    lessons: &'f Lessons,
     /// What is left of each plan, with the points of its site. The one last played comes first.
     plans: Vec<(Vec<Step>, Bits<N>)>,
     /// The stones that the plans leave weak.
@@ -24,15 +36,16 @@ struct Ending<'f, const N: usize> {
 }
 
 impl<const N: usize> Field<N> {
-    pub(in crate::life) fn finish(
+    pub(super) fn finish(
         &mut self,
         moment: &Moment,
-        decisions: &[Decision<N>],
+        decisions: &[&Decision<N>],
+        lessons: &Lessons,
         by_area: bool,
     ) -> Vec<Turn> {
         // Filling has a budget of its own, so that it works however much has been read.
         let unspent = std::mem::replace(&mut self.budget, FILLING_BUDGET);
-        let in_good_time = |decision: &Decision<N>| {
+        let in_good_time = |decision: &&Decision<N>| {
             let mut steps = decision.choice.chosen().steps.clone();
             let is_possible = |step: &Step| step.is_late && self.is_sound(step.at, step.color);
             let early: Vec<_> = steps.extract_if(.., |step| is_possible(step)).collect();
@@ -41,7 +54,7 @@ impl<const N: usize> Field<N> {
         let plans = decisions.iter().map(in_good_time).collect();
         let bold = decisions.iter().filter(|decision| decision.choice.chosen().leaves_weakness);
         let trusted = bold.fold(Bits::EMPTY, |all, decision| all | decision.extent);
-        let mut ending = Ending { field: self, plans, trusted, by_area };
+        let mut ending = Ending { field: self, lessons, plans, trusted, by_area };
         let (mut turns, mut passes, mut color) = (Vec::new(), 0, moment.to_play);
         let mut ko = moment.ko.map(|ko| ko.0);
         while passes < 4 && turns.len() < 2 * ending.field.goban.size.area() {
@@ -78,8 +91,13 @@ impl<const N: usize> Ending<'_, N> {
         let busy = self.plans.iter().fold(Bits::EMPTY, |all, plan| all | plan.1);
         let quiet = self.field.living(color)
             - self.field.goban.whole_chains((busy | self.trusted) & self.field.goban.occupied());
-        if let found @ Some(_) =
-            self.answer(color).or_else(|| self.mend(color, quiet)).or_else(|| self.planned(color))
+        let Lessons { links, debts, pays_at_once } = self.lessons;
+        if let found @ Some(_) = (self.owed(color, links))
+            .or_else(|| self.answer(color))
+            .or_else(|| self.mend(color, quiet))
+            .or_else(|| self.owed(color, debts).filter(|_| *pays_at_once))
+            .or_else(|| self.planned(color))
+            .or_else(|| self.owed(color, debts))
         {
             return found;
         }
@@ -96,7 +114,14 @@ impl<const N: usize> Ending<'_, N> {
         (self.fill(color, risky, quiet, 0))
             .or_else(|| self.ahead_of_time(color, quiet))
             .or_else(|| self.backfill(color, dame, quiet))
+            .or_else(|| self.fill(color, self.field.dame(), quiet, 0))
             .or_else(|| self.mend(color, own).filter(|_| self.plans.is_empty()))
+    }
+
+    fn owed(&self, color: Color, moves: &[(Color, usize)]) -> Option<usize> {
+        let (goban, own) = (&self.field.goban, moves.iter().filter(|owed| owed.0 == color));
+        own.map(|owed| owed.1)
+            .find(|&at| goban.is_legal(at, color) && !goban.is_self_atari(at, color))
     }
 
     fn mend(&mut self, color: Color, among: Bits<N>) -> Option<usize> {

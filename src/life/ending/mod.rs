@@ -12,6 +12,7 @@ mod facts;
 mod field;
 mod finish;
 mod gaps;
+mod last_look;
 mod locality;
 mod moves;
 mod plans;

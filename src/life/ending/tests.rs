@@ -20,7 +20,8 @@ fn played(diagram: &str, to_play: Color, by_area: bool) -> Played {
     let (mut field, moment) =
         (Field::new(goban, dead, 1), Moment { to_play, ko: None, recent: Vec::new() });
     let decisions = decide(&mut field, &moment, &Net::default());
-    let turns = field.finish(&moment, &decisions, by_area);
+    let closed = field.finish_for_territory(&moment, &decisions);
+    let turns = if by_area { field.finish_for_area(&moment, &closed).0 } else { closed.turns };
     let name = |(color, at): (Color, Option<usize>)| {
         position.size().move_name((color, at.map(|at| field.goban.point(at))))
     };
@@ -98,5 +99,21 @@ fn a_seki_is_left_alone() {
     let diagram = "O.XXX.OX.X OOOOOOOXXX XXXXXXXX.X OOOOOOOXXX ......OOOO ..........";
     for by_area in [false, true] {
         assert_eq!(played(diagram, Color::Black, by_area).moves, [""; 0]);
+    }
+}
+
+#[test]
+fn a_group_is_not_left_to_be_cut_off() {
+    let diagram = ".O.OXXXXXXX. OOO.OOOOOOX. XXXX......X. ...XXXXXXXX. ............";
+    let Played { moves, field, .. } = played(diagram, Color::White, false);
+    assert!(crate::life::territory::lone_sekis(&field.goban, field.dead).is_empty(), "{moves:?}");
+}
+
+#[test]
+fn under_area_rules_a_forced_connection_gains_no_neutral_point() {
+    let diagram = "..X.X.O.. ...XOOO.. ...X.O... ...X.O... ...X.O... ...XXO...";
+    for to_play in Color::BOTH {
+        let moves = played(diagram, to_play, true).moves;
+        assert!(moves.len() == 5 && moves.contains(&"B D6".to_owned()), "{moves:?}");
     }
 }

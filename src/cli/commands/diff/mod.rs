@@ -201,10 +201,11 @@ impl Task for Diff<'_> {
         let comparison = scorer.compare_rules(game, &self.sides)?;
         page.totals.add(&comparison);
         page.totals.recount.add(&Outcomes::of_comparison(&comparison), table.keys(game, scorer)?);
+        let is_sound = comparison.set_apart().is_none();
         let differs = |aspect: &Aspect| match aspect {
             Aspect::Legality => comparison.disputed.is_some(),
-            Aspect::Winner => comparison.winner_differs(),
-            Aspect::Margin => comparison.margin_differs(),
+            Aspect::Winner => is_sound && comparison.winner_differs(),
+            Aspect::Margin => is_sound && comparison.margin_differs(),
         };
         match self.format() {
             _ if table.is_page() => page.totals.add_case(game, &comparison),

@@ -22,6 +22,8 @@ use crate::ops::Scorer;
 use crate::ops::outcomes::{Outcomes, Recount, Stated};
 use crate::ops::score::ScoreRow;
 use crate::record::Preferences;
+use crate::rules::Points;
+use crate::scoring::{Score, SetApart};
 use crate::table::Format;
 
 #[derive(clap::Args)]
@@ -162,8 +164,18 @@ impl Task for Scoring<'_> {
         let is_wanted = !args.check || mismatch.is_some();
         if args.to.is_some() {
             let mut tree = game.to_tree();
-            score.into_iter().for_each(|score| tree.add_count(score));
+            let is_sound =
+                |score: &&Score| score.set_apart().is_none_or(|why| why == SetApart::NoMargin);
+            score.filter(is_sound).into_iter().for_each(|score| tree.add_count(score));
             page.totals.not_updated += u64::from(args.update && !tree.update_terms(&found));
+            let unplaced = score.filter(is_sound).map_or(Points::ZERO, Score::unplaced).abs();
+            if unplaced != Points::ZERO {
+                say!(
+                    page.err,
+                    "{}: note: the marked board differs from the result by {unplaced}",
+                    game_name(place)
+                );
+            }
             page.pieces.push(Piece::new(place, tree.as_game().to_sgf()));
         } else if args.table.is_summary() {
             page.totals.recount.add(&Outcomes::of_count(&found), args.table.keys(game, scorer)?);
