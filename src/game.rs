@@ -167,6 +167,17 @@ impl<'a> Game<'a> {
         Tree::new(&self.text, &self.outline)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn at(self, Place { path, game, origin, is_only_game }: Place<'a>) -> Game<'a> {
+        Game { path: path.into(), number: game.unwrap_or(1), origin, is_only_game, ..self }
+    }
+
+    /// A changed tree as the game at this place.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_tree<'t>(&'t self, tree: Tree<'t>) -> Game<'t> {
+        Game::new(tree.source(), Cow::Borrowed(tree.outline()), self.place(), self.storage)
+    }
+
     pub(crate) fn record(&self) -> Result<Record<'_>, Error> {
         Ok(Record::read(self.tree())?)
     }

@@ -136,3 +136,12 @@ pub fn text_cell(format: Format, text: &str) -> String {
     line(format, [cell(&text.into())].into_iter(), &mut out);
     out.trim_end_matches('\n').to_owned()
 }
+
+/// CSV without a header, whose rows may differ in length.
+pub fn list_of_texts(rows: &[Vec<&str>]) -> String {
+    let mut out = String::new();
+    rows.iter().for_each(|row| {
+        line(Format::Csv, row.iter().map(|text| inert(text).into_owned()), &mut out)
+    });
+    out
+}

@@ -5,14 +5,20 @@ mod archive;
 mod collection;
 #[cfg(feature = "archives")]
 mod compression;
+#[cfg(feature = "cli")]
+pub(crate) mod file_names;
 mod list;
 pub(crate) mod names;
+#[cfg(feature = "cli")]
+mod pack;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod protected;
 mod read;
 #[cfg(feature = "cli")]
 pub(crate) mod sink;
+#[cfg(feature = "cli")]
+mod sorter;
 mod sources;
 #[cfg(feature = "archives")]
 mod unpack;
@@ -27,7 +33,9 @@ pub(crate) use pipeline::{Job, Settings, run};
 pub(crate) use sources::Input;
 #[cfg(feature = "cli")]
 pub(crate) use {
+    pack::Packing,
     protected::Protected,
+    sorter::Sorter,
     sources::{identity, total_bytes},
     write::{discard_unfinished_files, is_standard_output, standard_output_file},
 };

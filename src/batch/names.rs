@@ -16,16 +16,24 @@ fn ends_in(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// The name without the extension of its compression.
-fn uncompressed(path: &Path) -> &Path {
+pub(super) fn uncompressed(path: &Path) -> &Path {
     path.file_stem().filter(|_| ends_in(path, &COMPRESSED)).map_or(path, Path::new)
 }
 
-pub(super) fn extension(path: &Path) -> std::borrow::Cow<'_, str> {
+pub(crate) fn extension(path: &Path) -> std::borrow::Cow<'_, str> {
     uncompressed(path).extension().unwrap_or_default().to_string_lossy()
 }
 
 pub(crate) fn is_packed(path: &Path) -> bool {
     ends_in(path, &ARCHIVES) || ends_in(path, &COMPRESSED) || volume_number(path).is_some()
+}
+
+/// Of any kind, whether it is read or not.
+#[cfg(feature = "cli")]
+pub(super) fn is_archive(path: &Path) -> bool {
+    ends_in(uncompressed(path), &ARCHIVES)
+        || is_foreign_archive(path)
+        || volume_number(path).is_some()
 }
 
 /// Of `games.7z.001`, 1.

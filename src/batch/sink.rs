@@ -1,13 +1,13 @@
 //! Takes the records and pictures of a run, in order, to their files.
 
-use std::collections::HashSet;
-use std::ffi::OsString;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Component, Path, PathBuf};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::file_names::{self, Taken};
+use super::pack::{Packer, Writer};
 use super::write::{AtomicFile, Outlet};
-use super::{Input, Protected, names};
+use super::{Input, Protected};
 use crate::error::describe_io;
 use crate::game::Place;
 
@@ -15,19 +15,25 @@ use crate::game::Place;
 const WAITING_BYTES: usize = 1 << 20;
 
 /// What one game adds to the output.
+#[derive(Default)]
 pub(crate) struct Piece {
     pub source: PathBuf,
     /// Its number there. A number that starts again is of another file with the same name.
     pub game: Option<u64>,
     /// Goes after the file's name, where each game or part gets a file of its own.
     pub suffix: String,
+    /// Of a file of its own, without the extension. It is numbered if it is taken.
+    pub name: Option<PathBuf>,
+    /// What it is sorted by, if the output is sorted.
+    pub order: Vec<u8>,
     pub bytes: Vec<u8>,
     pub state: State,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum State {
     Unchanged,
+    #[default]
     Changed,
     /// A part of the source could not be read, so the source must not be replaced.
     Missing,
@@ -35,13 +41,7 @@ pub(crate) enum State {
 
 impl Piece {
     pub fn new(place: Place<'_>, bytes: Vec<u8>) -> Piece {
-        Piece {
-            source: place.path.to_owned(),
-            game: place.game,
-            suffix: String::new(),
-            bytes,
-            state: State::Changed,
-        }
+        Piece { source: place.path.to_owned(), game: place.game, bytes, ..Piece::default() }
     }
 
     /// In a file of its own, numbered if its source holds several games.
@@ -59,13 +59,20 @@ pub(crate) enum Target {
     File(PathBuf),
     /// Mirrors the input tree, with this extension.
     Directory(PathBuf, &'static str),
+    /// The same, in a zip or a tar.
+    Archive(PathBuf, &'static str),
     InPlace,
 }
 
 impl Target {
     /// Whether there may be a file in the way, other than the one being repaired.
     pub fn exists(&self) -> bool {
-        matches!(self, Target::File(path) | Target::Directory(path, _) if path.exists())
+        matches!(self, Target::File(path) | Target::Directory(path, _) | Target::Archive(path, _) if path.exists())
+    }
+
+    /// Whether each input, or each game, gets a file.
+    pub fn has_many_files(&self) -> bool {
+        !matches!(self, Target::File(_))
     }
 }
 
@@ -76,12 +83,15 @@ pub(crate) struct WriteError {
     cause: io::Error,
 }
 
+#[derive(Default)]
 struct Open {
     source: PathBuf,
     suffix: String,
+    /// Whether it is a new file for one piece.
+    is_named: bool,
     path: PathBuf,
     waiting: Vec<u8>,
-    file: Option<Outlet>,
+    file: Option<Writer>,
     state: State,
     last_game: Option<u64>,
     /// Whether a change waits that no error has been given for.
@@ -97,8 +107,10 @@ pub(crate) struct Sink {
     roots: Vec<PathBuf>,
     protected: Protected,
     open: Option<Open>,
-    /// Hashes of the names given out so far.
-    taken: HashSet<u64>,
+    taken: Taken,
+    /// `None` for an archive that has failed, too.
+    packer: Option<Packer>,
+    accepts_empty: bool,
     pub files_written: u64,
 }
 
@@ -127,23 +139,26 @@ impl Sink {
             roots,
             protected,
             open: None,
-            taken: HashSet::new(),
+            taken: Taken::default(),
+            packer: None,
+            accepts_empty: false,
             files_written: 0,
         };
-        if let Target::File(path) = target {
-            let file = sink
-                .start(&path, Path::new(""))
-                .map_err(|cause| WriteError { path: path.clone(), cause })?;
-            let (source, suffix, waiting) = Default::default();
+        let (Target::File(path) | Target::Archive(path, _)) = &target else { return Ok(sink) };
+        let failed = |cause| WriteError { path: path.clone(), cause };
+        let outlet =
+            if sink.protected.has(path) { Err(is_input()) } else { Outlet::create(path, force) };
+        if target.has_many_files() {
+            sink.packer =
+                Some(outlet.and_then(|outlet| Packer::new(path, outlet)).map_err(failed)?);
+        } else {
+            let mut file = outlet.and_then(|outlet| Writer::named(path, outlet)).map_err(failed)?;
+            file.write_all(&sink.header).map_err(failed)?;
             sink.open = Some(Open {
-                source,
-                suffix,
-                path,
-                waiting,
+                path: path.clone(),
                 file: Some(file),
                 state: State::Unchanged,
-                last_game: None,
-                owes_change: false,
+                ..Open::default()
             });
         }
         Ok(sink)
@@ -151,37 +166,29 @@ impl Sink {
 
     /// Each failure concerns one output file, which is left as it was.
     pub fn add(&mut self, piece: Piece) -> Vec<WriteError> {
-        let mut errors = Vec::new();
-        let is_one_file = matches!(self.target, Target::File(_));
-        if piece.state == State::Missing && !matches!(self.target, Target::InPlace) {
+        let (mut errors, is_copy) = (Vec::new(), !matches!(self.target, Target::InPlace));
+        if piece.state == State::Missing && is_copy {
             return errors;
         }
-        if !is_one_file
-            && self.open.as_ref().is_none_or(|open| {
-                (&open.source, &open.suffix) != (&piece.source, &piece.suffix)
-                    || (piece.game.is_some() && piece.game <= open.last_game)
-            })
-        {
+        let goes_on = |open: &Open| {
+            !open.is_named
+                && piece.name.is_none()
+                && (&open.source, &open.suffix) == (&piece.source, &piece.suffix)
+                && (piece.game.is_none() || piece.game > open.last_game)
+        };
+        if self.target.has_many_files() && !self.open.as_ref().is_some_and(goes_on) {
             errors.extend(self.close().err());
-            let (path, Piece { source, suffix, .. }) = (self.path_for(&piece), &piece);
             self.open = Some(Open {
-                source: source.clone(),
-                suffix: suffix.clone(),
-                path,
-                waiting: Vec::new(),
-                file: None,
+                source: piece.source.clone(),
+                suffix: piece.suffix.clone(),
+                is_named: piece.name.is_some(),
+                path: self.path_for(&piece),
                 state: State::Unchanged,
-                last_game: None,
-                owes_change: false,
+                ..Open::default()
             });
         }
         if let Some(mut open) = self.open.take() {
-            let is_copy = !matches!(self.target, Target::InPlace);
-            open.state = open.state.max(piece.state).max(if is_copy {
-                State::Changed
-            } else {
-                State::Unchanged
-            });
+            open.state = open.state.max(if is_copy { State::Changed } else { piece.state });
             open.last_game = piece.game.or(open.last_game);
             open.owes_change |= !is_copy && piece.state == State::Changed;
             if let Err(cause) = self.write(&mut open, &piece.bytes) {
@@ -201,7 +208,8 @@ impl Sink {
         if open.file.is_none()
             && (open.state == State::Changed || open.waiting.len() > WAITING_BYTES)
         {
-            open.file = Some(self.start(&open.path, &open.source)?);
+            let file = self.create(open)?;
+            open.file.insert(file).write_all(&self.header)?;
         }
         if let Some(file) = &mut open.file {
             file.write_all(&open.waiting)?;
@@ -212,13 +220,14 @@ impl Sink {
 
     /// Lets a single output file be written although nothing was added to it.
     pub fn accept_empty(&mut self) {
+        self.accepts_empty = true;
         if let (Target::File(_), Some(open)) = (&self.target, &mut self.open) {
             open.state = open.state.max(State::Changed);
         }
     }
 
     /// Completes the file in hand.
-    pub fn close(&mut self) -> Result<(), WriteError> {
+    fn close(&mut self) -> Result<(), WriteError> {
         if let Some(open) =
             self.open.take_if(|open| open.state == State::Missing && open.owes_change)
         {
@@ -226,80 +235,78 @@ impl Sink {
                 io::Error::other("a part of it could not be carried over, so it is left as it was");
             return Err(WriteError { path: open.path, cause });
         }
-        if let Some(Open { path, file: Some(file), state: State::Changed, .. }) = self.open.take() {
-            file.finish().map_err(|cause| WriteError { path, cause })?;
-            self.files_written += 1;
+        let Some(Open { path, file: Some(file), state: State::Changed, .. }) = self.open.take()
+        else {
+            return Ok(());
+        };
+        let member = file.finish().map_err(|cause| WriteError { path: path.clone(), cause })?;
+        if let (Some(member), Target::Archive(archive, _)) = (member, &self.target) {
+            // An archive with a hole in it is given up.
+            let Some(mut packer) = self.packer.take() else { return Ok(()) };
+            packer
+                .add(&path, member)
+                .map_err(|cause| WriteError { path: archive.clone(), cause })?;
+            self.packer = Some(packer);
         }
+        self.files_written += 1;
         Ok(())
     }
 
-    fn start(&mut self, path: &Path, source: &Path) -> io::Result<Outlet> {
-        let mut file = self.create(path, source)?;
-        file.write_all(&self.header).map(|()| file)
+    /// Completes all that is left.
+    pub fn finish(&mut self) -> Result<(), WriteError> {
+        self.close()?;
+        let Target::Archive(path, _) = &self.target else { return Ok(()) };
+        match self.packer.take().filter(|_| self.accepts_empty || self.files_written > 0) {
+            Some(packer) => {
+                packer.finish().map_err(|cause| WriteError { path: path.clone(), cause })
+            }
+            None => {
+                self.files_written = 0;
+                Ok(())
+            }
+        }
     }
 
-    fn create(&mut self, path: &Path, source: &Path) -> io::Result<Outlet> {
-        if !matches!(self.target, Target::Directory(..)) {
-            return match self.target {
-                Target::InPlace if !source.is_file() => {
-                    Err(io::Error::other("only a plain file can be changed in place"))
-                }
-                Target::InPlace => AtomicFile::create(path, true).map(Outlet::File),
-                _ if self.protected.has(path) => Err(is_input()),
-                _ => Outlet::create(path, self.force),
-            };
+    fn create(&mut self, Open { path, source, is_named, .. }: &Open) -> io::Result<Writer> {
+        let plain =
+            |replace| AtomicFile::create(path, replace).map(Outlet::File).map(Writer::Plain);
+        if matches!(self.target, Target::InPlace) && !is_named {
+            let not_plain = || Err(io::Error::other("only a plain file can be changed in place"));
+            return if source.is_file() { plain(true) } else { not_plain() };
         }
-        let mut hasher = DefaultHasher::new();
-        path.hash(&mut hasher);
-        if !self.taken.insert(hasher.finish()) {
+        if !self.taken.claim(path) {
             return Err(io::Error::other(format!(
                 "{} maps to it, and so did an earlier input",
                 source.display()
             )));
         }
+        if let Target::Archive(..) = self.target {
+            return Ok(Writer::member());
+        }
         if self.protected.has(path) {
             return Err(is_input());
         }
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        AtomicFile::create(path, self.force).map(Outlet::File)
+        plain(self.force && !matches!(self.target, Target::InPlace))
     }
 
-    fn path_for(&self, piece: &Piece) -> PathBuf {
-        let Target::Directory(directory, extension) = &self.target else {
-            return piece.source.clone();
+    fn path_for(&mut self, piece: &Piece) -> PathBuf {
+        let (folder, extension) = match (&self.target, &piece.name) {
+            (Target::Directory(folder, extension), _) => (folder.as_path(), *extension),
+            (Target::Archive(_, extension), _) => (Path::new(""), *extension),
+            (_, Some(name)) => {
+                return self.taken.numbered(name, "sgf", |path| path.symlink_metadata().is_ok());
+            }
+            (_, None) => return piece.source.clone(),
         };
-        let within = |root: &PathBuf| match piece.source.strip_prefix(root).ok()? {
-            rest if rest.as_os_str().is_empty() => piece.source.file_name().map(Path::new),
-            rest => Some(rest),
-        };
-        let relative = self.roots.iter().find_map(within).unwrap_or(&piece.source);
-        // Whatever an archive calls its members, they stay inside the directory.
-        let mut path = directory.clone();
-        let names = relative
-            .components()
-            .filter_map(|part| if let Component::Normal(name) = part { Some(name) } else { None });
-        path.extend(names.map(harmless));
-        if path == *directory || piece.source == Path::new("-") {
-            path = directory.join("stdin");
+        if let Some(name) = &piece.name {
+            return self.taken.numbered(&folder.join(name), extension, |_| false);
         }
-        while names::is_packed(&path) || names::is_record(&path) {
-            path.set_extension("");
-        }
-        let mut name = path.into_os_string();
-        name.push(format!("{}.{extension}", piece.suffix));
-        name.into()
+        let stem = folder.join(file_names::mirrored(&piece.source, &self.roots));
+        file_names::with_ending(&stem, &format!("{}.{extension}", piece.suffix))
     }
 }
 
 fn is_input() -> io::Error {
     io::Error::other("it is one of the inputs")
-}
-
-/// A name without control characters or anything that Windows takes for part of a path.
-fn harmless(name: &std::ffi::OsStr) -> OsString {
-    let is_harmful = |character: char| {
-        character.is_control() || character == '\\' || (cfg!(windows) && character == ':')
-    };
-    let text = name.to_string_lossy();
-    if text.contains(is_harmful) { text.replace(is_harmful, "_").into() } else { name.to_owned() }
 }

@@ -1,7 +1,7 @@
 //! Writes files so that a full disk or a kill leaves the old one whole.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -56,17 +56,33 @@ impl Outlet {
         Ok(Outlet::Stream(BufWriter::new(stream)))
     }
 
-    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match self {
-            Outlet::File(file) => file.temporary.write_all(bytes),
-            Outlet::Stream(stream) => stream.write_all(bytes),
-        }
-    }
-
     pub fn finish(self) -> io::Result<()> {
         match self {
             Outlet::File(file) => file.finish(),
             Outlet::Stream(mut stream) => stream.flush(),
+        }
+    }
+}
+
+impl Write for Outlet {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Outlet::File(file) => file.temporary.write(bytes),
+            Outlet::Stream(stream) => stream.write(bytes),
+        }
+    }
+
+    /// Only [`Outlet::finish`] completes anything.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for Outlet {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        match self {
+            Outlet::File(file) => file.temporary.seek(to),
+            Outlet::Stream(_) => Err(io::Error::other("a zip can be written only to a file")),
         }
     }
 }

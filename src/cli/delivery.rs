@@ -1,7 +1,6 @@
 //! Takes output to standard output or to its files.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -11,7 +10,7 @@ use super::signals;
 use super::task::{Page, Status};
 use super::text::{path_name, say};
 use crate::batch::sink::{Piece, Sink, State, Target, WriteError};
-use crate::batch::{self, Input, Protected};
+use crate::batch::{self, Input, Packing, Protected, Sorter};
 use crate::error::describe_io;
 use crate::game::Place;
 
@@ -37,15 +36,7 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<Status> {
 
 /// As [`print`], but to a file if one is named.
 pub fn write_one(file: &OneFile, bytes: Vec<u8>, global: &Global) -> Result<Status> {
-    let mut delivery = Delivery::new(file.destination(), &mut [], &global.also_read)?;
-    let mut page = Page::<()>::default();
-    page.pieces.push(Piece::new(Place::whole_file("".as_ref()), bytes));
-    delivery.deliver(&mut page)?;
-    if let Some(failure) = page.err.strip_prefix("sgfkit: ") {
-        bail!("{failure}");
-    }
-    delivery.finish_files(true)?;
-    delivery.finish().map(|()| Status::Fine)
+    Delivery::new(file.destination(), &mut [], &global.also_read)?.deliver_whole(bytes)
 }
 
 fn describe(error: &WriteError) -> String {
@@ -53,8 +44,19 @@ fn describe(error: &WriteError) -> String {
     format!("{}: {error}{advice}", path_name(&error.path))
 }
 
+pub fn temporary_failure(error: &io::Error) -> anyhow::Error {
+    let (folder, cause) = (std::env::temp_dir(), describe_io(error));
+    anyhow!("the temporary file in {} failed: {cause}; TMPDIR moves it", folder.display())
+}
+
+/// For work in which every other failure of input or output has been explained already.
+pub fn blame_temporary_file(error: anyhow::Error) -> anyhow::Error {
+    error.downcast_ref().map(temporary_failure).unwrap_or(error)
+}
+
 pub struct Delivery {
     sink: Option<Sink>,
+    sorter: Option<Sorter>,
     /// How many more pieces the output can hold.
     room: u64,
     /// Whether records were sent to standard output by name, so that the report must make way.
@@ -68,26 +70,37 @@ impl Delivery {
     pub fn new(
         destination: Destination,
         inputs: &mut [Input],
-        also_read: &[PathBuf],
+        also_read: &[Input],
     ) -> Result<Delivery> {
         let outputs = destination.outputs();
-        let Destination { mut target, force, header, holds_one } = destination;
+        let Destination { mut target, force, header, holds_one, is_sorted } = destination;
         let is_stdout = |target: &mut Target| matches!(target, Target::File(path) if batch::is_standard_output(path));
         let is_report_displaced = target.take_if(is_stdout).is_some();
-        let room =
-            if holds_one && !matches!(target, Some(Target::Directory(..))) { 1 } else { u64::MAX };
-        let mut delivery = Delivery { sink: None, room, is_report_displaced, stdout: Ok(()) };
+        let room = if holds_one && !target.as_ref().is_some_and(Target::has_many_files) {
+            1
+        } else {
+            u64::MAX
+        };
+        let mut delivery = Delivery {
+            sink: None,
+            sorter: is_sorted.then(|| Sorter::new(Sorter::ROOM)),
+            room,
+            is_report_displaced,
+            stdout: Ok(()),
+        };
         let Some(target) = target else {
             delivery.emit(&header);
             return Ok(delivery);
         };
         if let Target::File(path) = &target
-            && batch::names::is_packed(path)
+            && Packing::of(path) != Packing::Single
         {
-            bail!(
-                "{}: sgfkit writes no archives; pipe its output through gzip or the like",
-                path_name(path)
-            )
+            let kinds = if Packing::of(path) == Packing::Other {
+                "only zip and tar archives are written"
+            } else {
+                "this command writes one file, and no archive"
+            };
+            bail!("{}: {kinds}", path_name(path))
         }
         signals::on_termination(batch::discard_unfinished_files);
         let mut protected = Protected::default();
@@ -97,7 +110,7 @@ impl Delivery {
                     list.keep().context("the list of paths cannot be kept")?;
                 }
             }
-            let others = also_read.iter().cloned().map(Input::Path);
+            let others = also_read.iter().cloned();
             protected =
                 Protected::of(&inputs.iter().cloned().chain(others).collect::<Vec<_>>(), &outputs);
         }
@@ -125,6 +138,12 @@ impl Delivery {
     }
 
     pub fn deliver<T>(&mut self, page: &mut Page<T>) -> Result<()> {
+        if let Some(sorter) = &mut self.sorter {
+            let mut pieces = page.pieces.drain(..).filter(|piece| piece.state != State::Missing);
+            return pieces
+                .try_for_each(|piece| sorter.add(piece))
+                .map_err(|error| temporary_failure(&error));
+        }
         let mut out = Vec::new();
         for piece in std::mem::take(&mut page.pieces) {
             let room = self.room.checked_sub(u64::from(piece.state != State::Missing));
@@ -145,6 +164,28 @@ impl Delivery {
         Ok(())
     }
 
+    /// For an output that is made in one piece.
+    pub fn deliver_whole(mut self, bytes: Vec<u8>) -> Result<Status> {
+        let mut page = Page::<()>::default();
+        page.pieces.push(Piece::new(Place::whole_file("".as_ref()), bytes));
+        self.deliver(&mut page)?;
+        if let Some(failure) = page.err.strip_prefix("sgfkit: ") {
+            bail!("{failure}");
+        }
+        self.finish_files(true)?;
+        self.finish().map(|()| Status::Fine)
+    }
+
+    /// Delivers the pieces that have waited to be sorted, and notes any failures on `page`.
+    pub fn deliver_sorted<T>(&mut self, page: &mut Page<T>) -> Result<()> {
+        let Some(sorter) = self.sorter.take() else { return Ok(()) };
+        let drained = sorter.drain(|piece| {
+            page.pieces.extend((!self.is_closed()).then_some(piece));
+            if page.is_full() { self.deliver(page) } else { Ok(()) }
+        });
+        drained.map_err(blame_temporary_file).and_then(|()| self.deliver(page))
+    }
+
     /// Returns the number of files written.
     pub fn finish_files(&mut self, is_sound: bool) -> Result<u64> {
         let Some(sink) = &mut self.sink else { return Ok(0) };
@@ -152,7 +193,7 @@ impl Delivery {
         if is_sound && self.room > 1 {
             sink.accept_empty();
         }
-        sink.close().map_err(|error| anyhow!(describe(&error)))?;
+        sink.finish().map_err(|error| anyhow!(describe(&error)))?;
         Ok(sink.files_written)
     }
 

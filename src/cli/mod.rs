@@ -1,6 +1,7 @@
 //! The command line: arguments in, library calls, report out.
 
 mod advice;
+mod cataloguing;
 mod columns;
 mod commands;
 mod count_totals;

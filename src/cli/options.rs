@@ -20,7 +20,7 @@ use crate::rules::{JAPANESE, Points, Rules};
 use crate::table::Format;
 use crate::{error, text};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "General")]
 pub struct Global {
     /// Use this many threads [default: one for each core]
@@ -40,20 +40,24 @@ pub struct Global {
     color: ColorChoice,
     /// The files that options name for reading, which no output may replace.
     #[arg(skip)]
-    pub also_read: Vec<PathBuf>,
+    pub also_read: Vec<Input>,
 }
 
 /// The options, besides the inputs, whose values may name a file that is read.
 const READ_FROM: [&str; 8] =
     ["katago", "katago_config", "rules", "default_rules", "against", "pattern", "table", "names"];
 
-pub fn files_read(matches: &clap::ArgMatches) -> Vec<PathBuf> {
+pub fn files_read(matches: &clap::ArgMatches) -> Vec<Input> {
     let Some((_, command)) = matches.subcommand() else { return Vec::new() };
     let values = READ_FROM.iter().filter_map(|option| command.try_get_raw(option).ok()?);
-    values.flatten().map(PathBuf::from).filter(|path| path.exists()).collect()
+    values.flatten().map(PathBuf::from).filter(|path| path.exists()).map(Input::Path).collect()
 }
 
 impl Global {
+    pub fn also_reading(&self, more: impl Iterator<Item = Input>) -> Global {
+        Global { also_read: self.also_read.iter().cloned().chain(more).collect(), ..self.clone() }
+    }
+
     pub fn paint(&self) -> Paint {
         Paint::new(match self.color {
             ColorChoice::Auto => {
@@ -120,6 +124,13 @@ impl Inputs {
             }
         }
         Ok(Inputs { instead: Some(inputs), ..self.clone() })
+    }
+
+    /// Those that can be listed without using them up.
+    pub fn files(&self, global: &Global) -> Result<Vec<Input>> {
+        let mut inputs = self.settings(global)?.inputs;
+        inputs.retain(|input| !matches!(input, Input::List(list) if !list.path.is_file()));
+        Ok(inputs)
     }
 
     pub fn paths(&self) -> &[PathBuf] {

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::batch;
 use crate::batch::sink::Target;
+use crate::batch::{self, Packing};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OneFile {
-    /// Write to this file instead of standard output
+    /// Write to this file; a .zip, .tar or .gz is packed
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Replace files that exist
@@ -36,6 +36,8 @@ pub struct Destination {
     pub force: bool,
     /// Whether a file of this form can hold no more than one piece.
     pub holds_one: bool,
+    /// Whether the pieces wait to be put in order.
+    pub is_sorted: bool,
     /// Starts standard output, or every file.
     pub header: Vec<u8>,
 }
@@ -66,20 +68,25 @@ impl Files {
     pub fn destination(&self, extension: &'static str) -> Destination {
         let directory =
             self.out_dir.clone().map(|directory| Target::Directory(directory, extension));
-        let one = self.one.destination();
-        Destination { target: directory.or(one.target.clone()), ..one }
+        let archive = self.one.output.clone().filter(|_| self.are_many());
+        let (many, one) = (
+            directory.or(archive.map(|path| Target::Archive(path, extension))),
+            self.one.destination(),
+        );
+        Destination { target: many.or(one.target.clone()), ..one }
+    }
+
+    /// Whether the output is a directory or an archive.
+    pub fn are_many(&self) -> bool {
+        let packing = self.one.output.as_deref().map(Packing::of);
+        self.out_dir.is_some() || matches!(packing, Some(Packing::Zip | Packing::Tar))
     }
 }
 
 impl OneFile {
-    /// In small letters; empty if there is none.
+    /// In small letters, and without that of any compression; empty if there is none.
     pub fn extension(&self) -> String {
-        self.output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
+        self.output.as_deref().map(batch::names::extension).unwrap_or_default().to_lowercase()
     }
 
     /// For a command that writes no other form.

@@ -90,6 +90,7 @@ pub struct Session<'s, T: Task> {
     listing: Option<Listing>,
     skipped: u64,
     is_silent: bool,
+    may_be_empty: bool,
 }
 
 /// For a command that answers game by game.
@@ -114,12 +115,18 @@ impl<'s, T: Task> Session<'s, T> {
             listing: task.listing(),
             skipped: 0,
             is_silent: false,
+            may_be_empty: inputs.selection.shard.is_some(),
         })
     }
 
     /// For a first pass, whose complaints the second will repeat.
     pub fn silent(self) -> Self {
         Session { is_silent: true, ..self }
+    }
+
+    /// For an input that need not hold a game.
+    pub fn expecting_nothing(self) -> Self {
+        Session { may_be_empty: true, ..self }
     }
 
     /// Whether the reading was broken off because nobody reads the output.
@@ -161,8 +168,7 @@ impl<'s, T: Task> Session<'s, T> {
             settings.jobs = settings.jobs.max(self.task.least_jobs());
         }
         let is_in_place = matches!(destination.target, Some(Target::InPlace));
-        let keeps_files_whole =
-            is_in_place || matches!(destination.target, Some(Target::Directory(..)));
+        let keeps_files_whole = destination.target.as_ref().is_some_and(Target::has_many_files);
         let job =
             Paged { task: self.task, selection: &inputs.selection, keeps_files_whole, is_in_place };
         let mut progress = Progress::new(&settings, self.global.quiet);
@@ -225,11 +231,24 @@ impl<'s, T: Task> Session<'s, T> {
     }
 
     /// Completes the output and prints the closing summary.
-    pub fn close(self, mut remarks: Vec<String>) -> Result<Status> {
-        let Session { task, global, inputs, mut delivery, whole, listing, skipped, .. } = self;
+    pub fn close(mut self, mut remarks: Vec<String>) -> Result<Status> {
+        let mut last = Page::default();
+        self.delivery.deliver_sorted(&mut last)?;
+        self.put(last)?;
+        let Session {
+            task,
+            global,
+            inputs,
+            mut delivery,
+            whole,
+            listing,
+            skipped,
+            may_be_empty,
+            ..
+        } = self;
         let met = whole.games + whole.left_out + whole.failures;
-        let is_shard = inputs.selection.shard.is_some();
-        let files = delivery.finish_files(whole.status == Status::Fine && (met > 0 || is_shard))?;
+        let files =
+            delivery.finish_files(whole.status == Status::Fine && (met > 0 || may_be_empty))?;
         let mut out = Vec::new();
         listing.into_iter().for_each(|mut listing| listing.add(Vec::new(), true, &mut out));
         remarks.extend(task.finish(whole.totals, &mut out));
@@ -240,7 +259,7 @@ impl<'s, T: Task> Session<'s, T> {
         if is_cut_short {
             return Ok(whole.status);
         }
-        if met == 0 && !is_shard {
+        if met == 0 && !may_be_empty {
             let _ = writeln!(io::stderr(), "sgfkit: no game was found in {}", inputs.describe());
         }
         let mut counts = vec![plural(whole.games, "game")];

@@ -60,7 +60,7 @@ impl<T> Page<T> {
         self.out.len() > 1 << 16 || self.pieces.len() > 64
     }
 
-    pub(super) fn mention_damage(&mut self, game: &Game<'_>) {
+    pub fn mention_damage(&mut self, game: &Game<'_>) {
         let tree = game.tree();
         if let Some(fault) = tree.faults().iter().find(|fault| fault.kind.is_damage()) {
             let at = game.place().origin.after(&tree.source()[..fault.span.start as usize]);

@@ -17,6 +17,10 @@ pub(crate) mod groups;
 mod header;
 #[cfg(feature = "cli")]
 pub(crate) mod inspect;
+#[cfg(feature = "cli")]
+pub(crate) mod labels;
+#[cfg(feature = "cli")]
+pub(crate) mod merge;
 pub(crate) mod moment;
 #[cfg(feature = "cli")]
 pub(crate) mod outcomes;

@@ -106,9 +106,21 @@ impl Key {
         }
     }
 
+    /// How unlike two games of one group look, before their moves are lined up.
+    pub fn distance(&self, other: &Key) -> impl Ord + use<> {
+        let facts =
+            [self.players != other.players, self.date != other.date, self.result != other.result];
+        (
+            self.is_other_game(other),
+            self.fingerprint != other.fingerprint,
+            facts,
+            self.moves.abs_diff(other.moves),
+        )
+    }
+
     /// Whether the headers show two games that merely begin alike. Names and dates are spelt in many
     /// ways, so the more moves they share, the more must differ.
-    fn is_other_game(&self, other: &Key) -> bool {
+    pub fn is_other_game(&self, other: &Key) -> bool {
         let differs = |a: u32, b: u32| a != b && a != 0 && b != 0;
         let shared = self.moves.min(other.moves) as usize;
         let results_differ = differs(self.result.into(), other.result.into());

@@ -17,12 +17,7 @@ pub enum Rank {
 
 impl Ord for Rank {
     fn cmp(&self, other: &Rank) -> Ordering {
-        let strength = |rank: &Rank| match *rank {
-            Rank::Kyu(number) => (0, -i16::from(number)),
-            Rank::Dan(number) => (1, number.into()),
-            Rank::Professional(number) => (2, number.into()),
-        };
-        strength(self).cmp(&strength(other))
+        self.strength().cmp(&other.strength())
     }
 }
 
@@ -35,6 +30,14 @@ impl PartialOrd for Rank {
 const NUMERALS: [&str; 9] = ["一初초", "二", "三", "四", "五", "六", "七", "八", "九"];
 
 impl Rank {
+    pub(crate) fn strength(self) -> i64 {
+        match self {
+            Rank::Kyu(number) => -i64::from(number),
+            Rank::Dan(number) => 1 + i64::from(number),
+            Rank::Professional(number) => 1000 + i64::from(number),
+        }
+    }
+
     /// A title beside the rank, as in `9p, Kisei`, is passed over. The two ranks of a pair are none.
     pub(crate) fn read(text: &str) -> Option<Rank> {
         Rank::read_bare(text).or_else(|| {

@@ -161,6 +161,11 @@ impl<'a> Tree<'a> {
         self.source
     }
 
+    #[cfg(feature = "cli")]
+    pub fn outline(self) -> &'a Outline {
+        self.outline
+    }
+
     pub fn nodes(self) -> &'a [Node] {
         &self.outline.nodes
     }

@@ -1,19 +1,19 @@
-use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 
 use crate::Error;
 use crate::batch::sink::Piece;
+use crate::cli::cataloguing::Cataloguing;
+use crate::cli::delivery::blame_temporary_file;
 use crate::cli::options::{Global, Inputs, Report};
 use crate::cli::output::{Destination, Files};
 use crate::cli::session::Session;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, grouped, plural, printable, say};
-use crate::error::describe_io;
 use crate::game::{Game, Place};
-use crate::ops::copies::{Candidate, Catalogue, Describer, Member};
+use crate::ops::copies::{Describer, Member};
 use crate::query::alignment::Kind;
 use crate::table::{self as rows, Format};
 
@@ -55,16 +55,9 @@ enum Likeness {
     Near,
 }
 
-#[derive(Default)]
-pub struct Totals {
-    fresh: Vec<Candidate>,
-    catalogue: Catalogue,
-    failure: Option<io::Error>,
-}
-
 impl Task for Args {
     type Tools = Describer;
-    type Totals = Totals;
+    type Totals = Cataloguing;
     type Row = Member;
 
     fn tools(&self) -> Describer {
@@ -83,25 +76,14 @@ impl Task for Args {
         &self,
         game: &Game<'_>,
         describer: &mut Describer,
-        page: &mut Page<Totals>,
+        page: &mut Page<Cataloguing>,
     ) -> Result<(), Error> {
         describer.describe(game).map(|candidate| page.totals.fresh.push(candidate))
     }
 
-    fn absorb(&self, totals: &mut Totals, page: Totals, _out: &mut Vec<u8>) {
-        if totals.failure.is_none() {
-            totals.failure =
-                page.fresh.into_iter().try_for_each(|game| totals.catalogue.add(game)).err();
-        }
+    fn absorb(&self, totals: &mut Cataloguing, page: Cataloguing, _out: &mut Vec<u8>) {
+        totals.absorb(page);
     }
-}
-
-fn explain(error: anyhow::Error) -> anyhow::Error {
-    let Some(cause) = error.downcast_ref().map(describe_io) else { return error };
-    anyhow!(
-        "the temporary file in {} failed: {cause}; TMPDIR moves it",
-        std::env::temp_dir().display()
-    )
 }
 
 fn write_line(place: Place<'_>, member: &Member, out: &mut String) {
@@ -138,8 +120,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     if session.status() == Status::Trouble && !args.against.is_empty() && args.files.are_named() {
         bail!("an input could not be read, so games could leak; nothing is written");
     }
-    let Totals { catalogue, failure, .. } = std::mem::take(session.totals());
-    failure.map_or(Ok(()), |failure| Err(explain(failure.into())))?;
+    let mut catalogue = session.totals().finish()?;
     let (mut groups, mut kinds, mut shared, mut page) = (0, [0; 3], 0, Page::default());
     let widest = [Kind::Exact, Kind::Truncated, Kind::Near][args.up_to as usize];
     let listed = catalogue.groups(widest, |mut copies| {
@@ -160,7 +141,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         }
         if page.is_full() { session.put(std::mem::take(&mut page)) } else { Ok(()) }
     });
-    listed.map_err(explain)?;
+    listed.map_err(blame_temporary_file)?;
     session.put(page)?;
     let [exact, truncated, near] = kinds.map(grouped);
     let mut remarks = vec![format!(

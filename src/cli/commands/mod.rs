@@ -11,6 +11,7 @@ mod find;
 mod fix;
 pub(super) mod info;
 mod inspect;
+mod merge;
 mod new;
 mod render;
 mod replay;
@@ -50,6 +51,8 @@ pub(super) enum Command {
     Find(find::Args),
     /// Group the copies of each game
     Dedupe(dedupe::Args),
+    /// Take new games, and what their copies add, into a collection
+    Merge(merge::Args),
     /// Tell two records apart
     Compare(compare::Args),
     /// Compare the rule sets, or print one as a file
@@ -74,6 +77,7 @@ impl Command {
             Command::Replay(args) => replay::run(&args, global),
             Command::Find(args) => find::run(&args, global),
             Command::Dedupe(args) => dedupe::run(&args, global),
+            Command::Merge(args) => merge::run(&args, global),
             Command::Compare(args) => compare::run(&args, global),
             Command::Completions(args) => completions::run(&args, definition()),
             Command::Rules(args) => rules::run(&args),

@@ -259,9 +259,9 @@ impl Task for Render<'_> {
     ) -> Result<(), Error> {
         let (args, place) = (self.args, game.place());
         let (mut header, figures) = self.drawing.figures(game, self.picture, counter)?;
-        let is_apart = self.is_picture() && args.files.out_dir.is_some();
+        let is_apart = self.is_picture() && args.files.are_many();
         let is_among_others = !(place.is_only_game
-            && (args.inputs.is_one_file() || args.files.out_dir.is_some()))
+            && (args.inputs.is_one_file() || args.files.are_many()))
             && !self.is_picture();
         if is_among_others && (self.form != Medium::Html || header.title.is_none()) {
             header.details.splice(0..0, header.title.replace(game_name(place).into_owned()));

@@ -2,6 +2,9 @@
 
 pub(crate) mod table;
 
+use std::path::PathBuf;
+
+use super::labels::{SortKey, Template};
 use super::moment;
 use crate::Error;
 use crate::formats::reshape::{self, Edits};
@@ -44,12 +47,23 @@ pub(crate) struct Conversion {
     pub repairs_first: bool,
     pub replaces_damaged: bool,
     pub preferences: Preferences,
+    pub name: Option<Template>,
+    pub sort: Vec<SortKey>,
+}
+
+/// One record of the output.
+#[derive(Default)]
+pub(crate) struct Part {
+    /// If the lines are written apart.
+    pub variation: Option<usize>,
+    pub name: Option<PathBuf>,
+    pub order: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Default)]
 pub(crate) struct Converted {
-    /// Each record, with its variation if the lines are written apart.
-    pub parts: Vec<(Option<usize>, Vec<u8>)>,
+    pub parts: Vec<Part>,
     pub losses: Losses,
 }
 
@@ -106,7 +120,7 @@ impl Conversion {
                 }
                 _ => self.write_line(tree, (game, None), referee, losses)?,
             };
-            parts.push((None, bytes));
+            parts.push(Part { bytes, ..self.labelled(&game.with_tree(tree), referee)? });
             return Ok(converted);
         }
         let (record, mut written) = (Record::read(tree)?, 0);
@@ -120,6 +134,10 @@ impl Conversion {
             if !self.edits.are_none() {
                 self.edits.apply(&record, &mut part, losses);
             }
+            let labelled = match self.has_labels() {
+                true => self.labelled(&game.with_tree(part.view()), referee)?,
+                false => Part::default(),
+            };
             let bytes = match self.output {
                 Output::Sgf(_) | Output::Json => self.write_tree(part, game, losses),
                 _ => self.write_line(part.view(), (game, variation), referee, losses)?,
@@ -132,9 +150,25 @@ impl Conversion {
                     "its variations come to more than the limit of {limit} MiB"
                 )));
             }
-            parts.push((variation, bytes));
+            parts.push(Part { variation, bytes, ..labelled });
         }
         Ok(converted)
+    }
+
+    fn has_labels(&self) -> bool {
+        self.name.is_some() || !self.sort.is_empty()
+    }
+
+    /// The name and the order come from the game as it is written.
+    fn labelled(&self, game: &Game<'_>, referee: &mut Referee) -> Result<Part, Error> {
+        if !self.has_labels() {
+            return Ok(Part::default());
+        }
+        game.with_facts(&self.preferences, referee, |facts| {
+            let mut order = Vec::new();
+            self.sort.iter().for_each(|key| key.put(facts, &mut order));
+            Part { name: self.name.as_ref().map(|name| name.fill(facts)), order, ..Part::default() }
+        })
     }
 
     fn nodes_of_parts<'r>(

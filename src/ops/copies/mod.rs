@@ -19,12 +19,15 @@ use crate::query::stones::{Stones, mix};
 use crate::record::Preferences;
 use crate::rules::Referee;
 use crate::sgf::Id;
-use spool::{FACTS, Spool, Spooled};
+use spool::FACTS;
+pub(crate) use spool::{Spool, Spooled};
 
 /// Notes what is needed of each game. Each worker has one.
 pub struct Describer {
     least_moves: usize,
     keeps_text: bool,
+    /// Whether a short game must be known again after it has been written anew.
+    pub is_for_merging: bool,
     facts: Vec<Column>,
     referee: Referee,
     /// With its identity.
@@ -39,6 +42,7 @@ impl Describer {
         Describer {
             least_moves,
             keeps_text,
+            is_for_merging: false,
             facts,
             referee: Referee::default(),
             last_file: Default::default(),
@@ -46,6 +50,23 @@ impl Describer {
     }
 
     pub fn describe(&mut self, game: &Game<'_>) -> Result<Candidate, Error> {
+        if self.last_file.0 != game.path() {
+            self.last_file = (game.path().to_owned(), batch::identity(game.path()));
+        }
+        let (key, stones, facts) = self.profile(game)?;
+        let text = if self.keeps_text { game.to_standard_tree().to_sgf() } else { Vec::new() };
+        let (path, is_only_game) =
+            (game.path().to_string_lossy().into(), game.place().is_only_game);
+        Ok(Candidate(
+            key,
+            Spooled { stones, path, game: game.number(), is_only_game, facts, text }.encode(),
+        ))
+    }
+
+    pub fn profile(
+        &mut self,
+        game: &Game<'_>,
+    ) -> Result<(Key, Stones, [String; FACTS.len()]), Error> {
         let (record, defaults, tree) = (game.record()?, Preferences::default(), game.tree());
         let (terms, stones) = (defaults.terms(&record), Stones::of(&record));
         let mut known = Facts::new(&record, &terms, game, &mut self.referee);
@@ -62,30 +83,20 @@ impl Describer {
             facts: facts.iter().filter(|fact| !fact.is_empty()).count() as u8,
             properties: tree.properties(0).count().min(15) as u8,
         };
-        if self.last_file.0 != game.path() {
-            self.last_file = (game.path().to_owned(), batch::identity(game.path()));
-        }
-        let ([black, white, date, _, result], is_only_game) =
-            (facts.each_ref().map(String::as_str), game.place().is_only_game);
-        let about = Description {
-            players: [black, white],
-            date,
-            result,
-            merit,
-            // Bare scraps within one file may be alike by chance.
-            text: (is_only_game || merit.facts > 0).then(|| tree.source()),
-            place: mix(self.last_file.1 ^ game.number()),
-        };
-        let key = Key::new(&stones, &about, self.least_moves);
-        let written = || game.to_standard_tree().to_sgf();
-        let (text, path) = (
-            self.keeps_text.then(written).unwrap_or_default(),
-            game.path().to_string_lossy().into(),
-        );
-        Ok(Candidate(
-            key,
-            Spooled { stones, path, game: game.number(), is_only_game, facts, text }.encode(),
-        ))
+        let [black, white, date, _, result] = facts.each_ref().map(String::as_str);
+        let is_short = self.is_for_merging && stones.length() < self.least_moves;
+        let lasting =
+            is_short.then(|| match [black, white, date].contains(&"") || stones.moves.is_empty() {
+                true => game.to_standard_tree().to_sgf(),
+                false => {
+                    format!("{black}|{white}|{date}|{result}|{}", stones.fingerprint()).into_bytes()
+                }
+            });
+        // Bare scraps within one file may be alike by chance.
+        let own = (game.place().is_only_game || merit.facts > 0).then(|| tree.source());
+        let (text, place) = (lasting.as_deref().or(own), mix(self.last_file.1 ^ game.number()));
+        let about = Description { players: [black, white], date, result, merit, text, place };
+        Ok((Key::new(&stones, &about, self.least_moves), stones, facts))
     }
 }
 
@@ -116,12 +127,12 @@ impl Catalogue {
 
     /// Shows `each` every game with its copies, if it has any, in the order of the best copies.
     pub fn groups<E: From<io::Error>>(
-        self,
+        &mut self,
         widest: Kind,
         mut each: impl FnMut(Copies<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (keys, Some(mut spool)) = (self.keys, self.spool) else { return Ok(()) };
-        let best = copies::best_copies(&keys, widest, |key| Ok(spool.load(key.address)?.stones))?;
+        let (keys, Some(spool)) = (&self.keys, &mut self.spool) else { return Ok(()) };
+        let best = copies::best_copies(keys, widest, |key| Ok(spool.load(key.address)?.stones))?;
         let best_of = |game: u32| best[game as usize];
         let mut order: Vec<u32> =
             (0..keys.len() as u32).filter(|&game| best_of(game).is_some()).collect();
@@ -129,7 +140,11 @@ impl Catalogue {
         let own = self.own.unwrap_or(keys.len());
         order
             .chunk_by(|&a, &b| best_of(a) == best_of(b))
-            .try_for_each(|games| each(Copies { games, keys: &keys, spool: &mut spool, own }))
+            .try_for_each(|games| each(Copies { games, keys, spool, own }))
+    }
+
+    pub fn into_spool(self) -> Option<Spool> {
+        self.spool
     }
 }
 
@@ -171,7 +186,7 @@ pub struct Member {
 }
 
 impl Spooled {
-    fn place(&self) -> Place<'_> {
+    pub fn place(&self) -> Place<'_> {
         Place {
             game: Some(self.game),
             is_only_game: self.is_only_game,
@@ -180,7 +195,17 @@ impl Spooled {
     }
 }
 
-impl Copies<'_> {
+impl<'c> Copies<'c> {
+    /// Those of the collection itself, or those of the other.
+    pub fn keys(&self, are_own: bool) -> Vec<&'c Key> {
+        let side = self.games.iter().filter(|&&game| ((game as usize) < self.own) == are_own);
+        side.map(|&game| &self.keys[game as usize]).collect()
+    }
+
+    pub fn spooled(&mut self, key: &Key) -> io::Result<Spooled> {
+        self.spool.load(key.address)
+    }
+
     /// How many are of the collection itself, and how many of the other.
     pub fn sides(&self) -> (usize, usize) {
         let own = self.games.iter().filter(|&&game| (game as usize) < self.own).count();

@@ -14,7 +14,8 @@ use crate::cli::text::{game_name, grouped, say};
 use crate::cli::{advice, session};
 use crate::formats::Loss;
 use crate::game::{Game, Place};
-use crate::ops::convert::{Conversion, Converted, Output, table};
+use crate::ops::convert::{Conversion, Converted, Output, Part, table};
+use crate::ops::labels::{SortKey, Template};
 use crate::record::Preferences;
 use crate::rules::Referee;
 use crate::sgf::write::Layout;
@@ -30,7 +31,8 @@ Examples:
   sgfkit convert game.gib -o game.sgf
   sgfkit convert games/ --to json > games.jsonl
   sgfkit convert games.7z --where 'legal and moves >= 100' --main-line --strip comments --compact
-  sgfkit convert collection.sgf --split games --out-dir games/")]
+  sgfkit convert collection.sgf --split games --out-dir games/
+  sgfkit convert games/ --sort date --name '{year}/{date}-{black}-{white}' -o games.zip")]
 pub struct Args {
     /// The form to write [default: by the extension of -o, or sgf]
     #[arg(long, value_name = "FORM")]
@@ -50,6 +52,18 @@ pub struct Args {
     /// The form of the table of moves [default: csv]
     #[arg(long, hide_short_help = true)]
     format: Option<Format>,
+    /// Write a file for each game, named as in '{year}/{date}-{black}-{white}'
+    #[arg(long, value_name = "TEMPLATE", help_heading = "Output")]
+    name: Option<Template>,
+    /// Put the games in the order of these fields; -date has the latest first
+    #[arg(
+        long,
+        value_name = "FIELDS",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        help_heading = "Output"
+    )]
+    sort: Vec<SortKey>,
     #[command(flatten)]
     reshaping: Reshaping,
     #[command(flatten)]
@@ -104,8 +118,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
             );
         }
     }
-    if args.reshaping.split == Some(Split::Games) && args.files.out_dir.is_none() {
-        bail!("--split games writes a file for each game; add --out-dir");
+    let is_split = args.reshaping.split == Some(Split::Games);
+    if (is_split || args.name.is_some()) && !args.files.are_many() {
+        let option = if is_split { "--split games" } else { "--name" };
+        bail!("{option} writes a file for each game; add --out-dir, or -o with a zip or a tar");
     }
     let table_format = args
         .format
@@ -126,6 +142,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         repairs_first: args.normalize,
         replaces_damaged: args.replace_damaged,
         preferences: args.rules.preferences(),
+        name: args.name.clone(),
+        sort: args.sort.clone(),
     };
     session::run(&Convert { args, conversion }, &args.inputs, global)
 }
@@ -159,7 +177,12 @@ impl Task for Convert<'_> {
         };
         let header =
             if let Output::Moves(format) = output { table::header(format) } else { String::new() };
-        Destination { header: header.into_bytes(), ..self.args.files.destination(extension) }
+        let is_sorted = !self.args.sort.is_empty();
+        Destination {
+            header: header.into_bytes(),
+            is_sorted,
+            ..self.args.files.destination(extension)
+        }
     }
 
     fn game(
@@ -170,12 +193,23 @@ impl Task for Convert<'_> {
     ) -> Result<(), Error> {
         let (Converted { parts, losses }, place) =
             (self.conversion.convert(game, referee)?, game.place());
-        page.pieces.extend(parts.into_iter().map(|(variation, bytes)| {
-            match self.args.reshaping.split {
+        for Part { variation, name, mut order, bytes } in parts {
+            let piece = match self.args.reshaping.split {
                 Some(_) => Piece::apart(place, variation.map(|number| format!("v{number}")), bytes),
                 None => Piece::new(place, bytes),
+            };
+            // A file that is mirrored is sorted within itself.
+            if !order.is_empty()
+                && name.is_none()
+                && piece.suffix.is_empty()
+                && !place.is_only_game
+                && self.args.files.are_many()
+            {
+                order = [place.path.as_os_str().as_encoded_bytes(), &[0], &order].concat();
+                order.insert(0, u8::MAX);
             }
-        }));
+            page.pieces.push(Piece { name, order, ..piece });
+        }
         for loss in losses {
             if loss.is_grave() {
                 say!(page.err, "sgfkit: {}: {}", game_name(place), loss.describe());
