@@ -5,7 +5,7 @@ use crate::board::{Color, Point, Position};
 use crate::sgf::Span;
 
 /// Findings kept for one game; the rest are only counted.
-const SHOWN: usize = 100;
+pub(crate) const SHOWN: usize = 100;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
@@ -41,9 +41,15 @@ pub(crate) struct Policy {
     /// Count the quirks without describing them.
     pub hide_quirks: bool,
     pub with_scenes: bool,
+    /// However many a game has.
+    pub keeps_all: bool,
 }
 
 impl Policy {
+    fn room(&self) -> usize {
+        if self.keeps_all { usize::MAX } else { SHOWN }
+    }
+
     /// `None` if the code is allowed.
     pub fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
         if self.denied.contains(&code) {
@@ -120,8 +126,8 @@ impl<'p> Findings<'p> {
         // Each severity has its own room, so that a flood of notes cannot hide an error.
         let kept = &mut self.kept_by_severity[severity as usize];
         *kept += 1;
-        self.dropped += usize::from(*kept > SHOWN);
-        (*kept <= SHOWN).then_some(severity)
+        self.dropped += usize::from(*kept > self.policy.room());
+        (*kept <= self.policy.room()).then_some(severity)
     }
 
     pub fn has_errors(&self) -> bool {
@@ -131,7 +137,7 @@ impl<'p> Findings<'p> {
     /// The most severe findings in the order of the text, how many more there are, and the
     /// number of each code and severity.
     pub fn finish(mut self) -> (Vec<Finding>, usize, Vec<(Code, Severity, u64)>) {
-        let surplus = self.kept.len().saturating_sub(SHOWN);
+        let surplus = self.kept.len().saturating_sub(self.policy.room());
         if surplus > 0 {
             self.kept.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
             self.kept.truncate(SHOWN);

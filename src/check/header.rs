@@ -4,11 +4,27 @@ use super::{Code, Findings, quote_property};
 use crate::board::Color;
 use crate::record::{Basis, DateReading, Outcome, Record, Terms, is_standard_result};
 use crate::rules::{Points, Rules};
-use crate::sgf::{Id, Property, value};
+use crate::sgf::{Id, Property, Span, Tree, spec, value};
 
 pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findings<'_>) {
     Header { record, findings, from: 0 }.handicap(&terms.rules);
     check_from(0, record, terms, findings);
+}
+
+pub(super) fn require(record: &Record<'_>, name: &str, findings: &mut Findings<'_>) {
+    let (tree, id) = (record.tree, Id::read(name.as_bytes()));
+    let is_filled = |found: Property<'_>| found.name() == name && !found.trimmed_text().is_empty();
+    let is_there = match id {
+        Id::KM => record.komi().recorded.is_some(),
+        _ if spec::of(id).is_some() => record.info(id).is_some(),
+        _ => tree.properties(Tree::ROOT).any(is_filled),
+    };
+    if !is_there {
+        let start = tree.node_span(Tree::ROOT).start as usize;
+        findings.add(Code::MissingRequired, Span::new(start, start), || {
+            format!("{name} is required, and is not recorded")
+        });
+    }
 }
 
 /// The values that are written from this offset on.

@@ -12,6 +12,8 @@ mod values;
 
 pub(crate) use code::Code;
 pub use code::Severity;
+#[cfg(feature = "cli")]
+pub(crate) use finding::SHOWN;
 pub(crate) use finding::{Finding, Findings, Policy, Scene};
 pub(crate) use syntax::{FileHead, import, unclear_end};
 
@@ -26,6 +28,8 @@ pub(crate) struct Options {
     pub main_line_only: bool,
     /// Whether to count the game and compare its result.
     pub results: bool,
+    /// The properties that every game must have.
+    pub required: Vec<String>,
 }
 
 /// What is known of a game that could be played through.
@@ -61,6 +65,7 @@ pub(crate) fn game<'p>(
     let nodes = if options.main_line_only { tree.main_line() } else { tree.all_nodes() };
     properties::check(&record, nodes.end, findings);
     header::check(&record, &terms, findings);
+    options.required.iter().for_each(|name| header::require(&record, name, findings));
     opening::check(&record, &terms, findings);
     let first_illegal_move = moves::check(
         &record,

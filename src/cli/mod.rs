@@ -4,6 +4,7 @@ mod advice;
 mod cataloguing;
 mod columns;
 mod commands;
+mod config;
 mod count_totals;
 mod counting;
 mod delivery;
@@ -59,12 +60,7 @@ struct Cli {
 
 /// The whole of the `sgfkit` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let matches = Cli::command()
-        .mut_subcommands(|command| command.after_help("--help has more options, and examples."))
-        .get_matches();
-    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    cli.global.also_read = options::files_read(&matches);
-    let status = cli.command.run(&cli.global, Cli::command).unwrap_or_else(|error| {
+    let status = run().unwrap_or_else(|error| {
         let message = format!("{error:#}");
         let message: Vec<_> = message.lines().map(|line| text::printable(line)).collect();
         // With standard error closed there is nobody left to tell.
@@ -72,6 +68,18 @@ pub fn main() -> ExitCode {
         Status::Trouble
     });
     ExitCode::from(status as u8)
+}
+
+fn run() -> anyhow::Result<Status> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let config = config::add_defaults(&mut words, Cli::command)?;
+    let matches = Cli::command()
+        .mut_subcommands(|command| command.after_help("--help has more options, and examples."))
+        .get_matches_from(words);
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.global.also_read = options::files_read(&matches);
+    cli.global.also_read.extend(config.map(crate::batch::Input::Path));
+    cli.command.run(&cli.global, Cli::command)
 }
 
 #[cfg(test)]

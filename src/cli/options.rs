@@ -38,14 +38,30 @@ pub struct Global {
         hide_short_help = true
     )]
     color: ColorChoice,
+    /// Take defaults from this file [default: the nearest sgfkit.toml]
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
+    config: Option<PathBuf>,
+    /// Ignore sgfkit.toml
+    #[arg(long, global = true, conflicts_with = "config", hide_short_help = true)]
+    no_config: bool,
     /// The files that options name for reading, which no output may replace.
     #[arg(skip)]
     pub also_read: Vec<Input>,
 }
 
 /// The options, besides the inputs, whose values may name a file that is read.
-const READ_FROM: [&str; 8] =
-    ["katago", "katago_config", "rules", "default_rules", "against", "pattern", "table", "names"];
+pub const READ_FROM: [&str; 10] = [
+    "katago",
+    "katago_config",
+    "rules",
+    "default_rules",
+    "against",
+    "pattern",
+    "table",
+    "names",
+    "baseline",
+    "config",
+];
 
 pub fn files_read(matches: &clap::ArgMatches) -> Vec<Input> {
     let Some((_, command)) = matches.subcommand() else { return Vec::new() };
@@ -210,15 +226,17 @@ pub struct Report {
 pub enum Form {
     Plain(Format),
     Html,
+    Github,
 }
 
 impl Form {
-    const ALL: [(&str, Form); 5] = [
+    const ALL: [(&str, Form); 6] = [
         ("text", Form::Plain(Format::Text)),
         ("jsonl", Form::Plain(Format::Jsonl)),
         ("csv", Form::Plain(Format::Csv)),
         ("tsv", Form::Plain(Format::Tsv)),
         ("html", Form::Html),
+        ("github", Form::Github),
     ];
 
     /// Takes the forms up to `last`.
@@ -338,6 +356,15 @@ pub fn game_information(name: &str) -> Result<String> {
     let property = column.game_information().map(str::to_owned);
     property.ok_or_else(|| {
         anyhow!("`{}` is not game information, as `komi` and `PB` are", column.name())
+    })
+}
+
+/// Any one property, by its own name or by its field's.
+pub fn property(name: &str) -> Result<String> {
+    let column = Column::typed(name).map_err(|why| anyhow!(why))?;
+    let property = column.property().map(str::to_owned);
+    property.ok_or_else(|| {
+        anyhow!("`{}` is worked out and not recorded; --where can test it", column.name())
     })
 }
 

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::text::{Paint, path_name, printable, say};
-use crate::check::Scene;
+use crate::check::{Scene, Severity};
 use crate::diagram::{Figure, plain};
 use crate::game::Place;
 use crate::ops::Finding;
@@ -19,6 +19,19 @@ pub fn write_line(finding: &Finding, place: Place<'_>, paint: Paint, out: &mut S
     let game = place.game.filter(|_| !place.is_only_game).map(|game| format!("game {game}: "));
     let (path, game) = (path_name(place.path), game.unwrap_or_default());
     say!(out, "{path}:{line}:{column}: {title}: {game}{}", printable(message));
+}
+
+/// As a workflow command of GitHub Actions, which shows it beside the line.
+pub fn write_annotation(finding: &Finding, place: Place<'_>, out: &mut String) {
+    let Finding { severity, code, line, column, message, .. } = finding;
+    let level =
+        if *severity == Severity::Note { "notice".to_owned() } else { severity.to_string() };
+    let escaped = |text: &str| printable(text).replace('%', "%25");
+    let path = place.path.strip_prefix(".").unwrap_or(place.path);
+    let path = escaped(&path.to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
+    let game = place.game.filter(|_| !place.is_only_game).map(|game| format!("game {game}: "));
+    let text = game.unwrap_or_default() + &escaped(message);
+    say!(out, "::{level} file={path},line={line},col={column},title={code}::{text}");
 }
 
 pub fn write(finding: &Finding, path: &str, tree: Tree<'_>, paint: Paint, out: &mut String) {

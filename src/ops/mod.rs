@@ -2,6 +2,8 @@
 //!
 //! Commands, tables and the public API all come through here. Nothing here prints or names a flag.
 
+#[cfg(feature = "cli")]
+pub(crate) mod baseline;
 mod board;
 mod compare;
 #[cfg(feature = "cli")]

@@ -37,35 +37,6 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// For a file or a game that could not be read at all.
-    #[cfg(feature = "cli")]
-    pub(crate) fn of_failure(error: &crate::Error, at: Location) -> (Code, Finding) {
-        use crate::Error::*;
-        let code = match error {
-            Unreadable(_) => Code::Unreadable,
-            DamagedArchive(_) | UnopenedArchive(_) => Code::DamagedArchive,
-            NoGame(_) => Code::NoGame,
-            TooLarge(_) => Code::TooLarge,
-            _ => Code::InternalError,
-        };
-        let (severity, message, span) = (Severity::Error, error.to_string(), Span::default());
-        (
-            code,
-            Finding::new(
-                check::Finding {
-                    code,
-                    severity,
-                    message,
-                    span,
-                    line: None,
-                    at_move: None,
-                    scene: None,
-                },
-                at,
-            ),
-        )
-    }
-
     fn new(found: check::Finding, Location { line, column }: Location) -> Finding {
         let check::Finding { code, severity, message, span, at_move, scene, .. } = found;
         let (code, (move_number, variation)) = (code.name(), at_move.unzip());
@@ -121,6 +92,45 @@ pub struct Validation {
     /// How many findings there are of each code and severity, listed or not.
     #[serde(skip)]
     pub(crate) counts: Vec<(Code, Severity, u64)>,
+}
+
+#[cfg(feature = "cli")]
+impl Validation {
+    /// For a file or a game that could not be read at all.
+    pub(crate) fn of_failure(error: &crate::Error, at: Location) -> Validation {
+        use crate::Error::*;
+        let code = match error {
+            Unreadable(_) => Code::Unreadable,
+            DamagedArchive(_) | UnopenedArchive(_) => Code::DamagedArchive,
+            NoGame(_) => Code::NoGame,
+            TooLarge(_) => Code::TooLarge,
+            _ => Code::InternalError,
+        };
+        let (severity, message, span) = (Severity::Error, error.to_string(), Span::default());
+        let found = check::Finding {
+            code,
+            severity,
+            message,
+            span,
+            line: None,
+            at_move: None,
+            scene: None,
+        };
+        Validation {
+            findings: vec![Finding::new(found, at)],
+            counts: vec![(code, severity, 1)],
+            ..Validation::default()
+        }
+    }
+
+    /// Keeps only as many findings as a game may have, if all were kept at first.
+    pub(crate) fn shorten(&mut self) {
+        if self.findings.len() > check::SHOWN {
+            self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+            self.findings_omitted += self.findings.drain(check::SHOWN..).count();
+            self.findings.sort_by_key(|finding| (finding.line, finding.column));
+        }
+    }
 }
 
 /// Checks games, keeping its memory from one to the next.

@@ -112,6 +112,20 @@ impl Scratch {
         run_in(self.0.path(), args)
     }
 
+    /// Runs a command whose words are parted by spaces.
+    pub fn words(&self, line: &str) -> Run {
+        self.run(&line.split(' ').collect::<Vec<_>>())
+    }
+
+    /// The values of some fields, for each game of the input.
+    pub fn facts(&self, input: &str, fields: &str) -> Value {
+        self.run(&["info", input, "--format", "jsonl"])
+            .rows()
+            .iter()
+            .map(|row| pick(row, fields))
+            .collect()
+    }
+
     /// Runs a line of `sh`, in which `sgfkit` is the binary under test.
     #[cfg(unix)]
     pub fn shell(&self, line: &str) -> Run {
@@ -122,4 +136,18 @@ impl Scratch {
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         finish(shell, b"")
     }
+}
+
+/// So many legal moves on 19x19, which capture nothing. Each seed gives another game.
+pub fn moves(count: usize, seed: u64) -> String {
+    let mut state = seed;
+    let mut points: Vec<_> =
+        (0..100_u8).map(|index| [b'a' + index % 10 * 2, b'a' + index / 10 * 2]).collect();
+    let node = |index: usize| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        let point = points.remove((state >> 33) as usize % points.len());
+        format!(";{}[{}]", ["B", "W"][index % 2], point.escape_ascii())
+    };
+    (0..count).map(node).collect()
 }

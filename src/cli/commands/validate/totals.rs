@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::gate::{Gate, Waiting};
 use crate::check::{Code, Severity};
 use crate::cli::count_totals::CountTotals;
 use crate::cli::text::{grouped, plural, table};
 use crate::diagram::report::Cases;
+use crate::ops::Validation;
 use crate::table::{self as rows, Format};
 
 type Kind = (Code, Severity);
@@ -25,6 +27,9 @@ pub struct Totals {
     pub results: CountTotals,
     /// Files not yet listed, and whether each is free of errors.
     pub files: Vec<(PathBuf, bool)>,
+    /// Only the run's own totals have it.
+    pub gate: Option<Gate>,
+    pub waiting: Vec<(Waiting, Validation)>,
 }
 
 #[derive(Default, Serialize)]
