@@ -40,6 +40,9 @@ impl Slip {
 pub(crate) struct Mismatch {
     /// The slip that gives exactly the recorded margin, and its words.
     pub cause: Option<(Slip, String)>,
+    /// The komi or the rule set that is the slip.
+    pub komi: Option<Points>,
+    pub rules: Option<&'static Rules>,
     /// The chain that was left on the board, if that is the slip.
     pub stones: Vec<Point>,
     /// Whether the komi or the rules that were assumed may be to blame.
@@ -113,7 +116,12 @@ impl Mismatch {
             });
         let rests_on_assumption = terms.komi_basis == Basis::Assumed
             || (terms.rules_basis == Basis::Assumed && other_rules.is_some());
-        Some(Mismatch { cause, stones, rests_on_assumption })
+        let is_cause = |slip| cause.as_ref().is_some_and(|cause| cause.0 == slip);
+        let (komi, rules) = (
+            other_komi.filter(|_| is_cause(Slip::Komi)),
+            other_rules.filter(|_| is_cause(Slip::Rules)),
+        );
+        Some(Mismatch { cause, komi, rules, stones, rests_on_assumption })
     }
 
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]

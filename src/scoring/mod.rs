@@ -15,8 +15,10 @@ pub(crate) mod legality;
 mod score;
 mod spread;
 
-#[cfg(feature = "cli")]
 pub(crate) use advice::{Adviser, Consultation, Opinion};
+#[cfg(feature = "cli")]
+#[cfg(feature = "cli")]
+pub(crate) use audit::Slip;
 pub(crate) use doubt::Assurance;
 pub use doubt::{Confidence, Doubt, DoubtKind};
 pub(crate) use followed::Followed;

@@ -1,6 +1,7 @@
 //! Changes game information, and leaves every other byte as it was.
 
 mod names;
+mod proposal;
 mod sheet;
 mod table;
 
@@ -17,6 +18,7 @@ use crate::rules::Referee;
 use crate::sgf::Id;
 use crate::{Error, batch};
 pub(crate) use names::Names;
+pub(crate) use proposal::Proposal;
 pub(crate) use sheet::SheetError;
 pub(crate) use table::{Matches, Table};
 

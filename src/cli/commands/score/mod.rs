@@ -1,7 +1,7 @@
 mod page;
 mod report;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
 use crate::Error;
@@ -19,12 +19,13 @@ use crate::cli::text::{game_name, grouped, printable, say};
 use crate::diagram::report::Cases;
 use crate::game::Game;
 use crate::ops::Scorer;
+use crate::ops::edit::Proposal;
 use crate::ops::outcomes::{Outcomes, Recount, Stated};
 use crate::ops::score::ScoreRow;
 use crate::record::Preferences;
 use crate::rules::Points;
 use crate::scoring::{Score, SetApart};
-use crate::table::Format;
+use crate::table::{self as rows, Format};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -32,6 +33,7 @@ Examples:
   sgfkit score game.sgf --board
   sgfkit score games/ --rules chinese --format csv
   sgfkit score games/ --check --format html > mismatches.html
+  sgfkit score games/ --check --to corrections -o corrections.csv
   sgfkit score games/ --from-result --komi 7 --fields black,white,date,margin
   sgfkit score game.sgf --to sgf -o counted.sgf")]
 pub struct Args {
@@ -47,8 +49,8 @@ pub struct Args {
     /// Show the counted board
     #[arg(long, help_heading = "Output")]
     board: bool,
-    /// Write the records instead, with the added moves and TB and TW
-    #[arg(long, value_name = "FORM", help_heading = "Output", conflicts_with_all = ["format", "check", "board", "breakdown", "fields", "by", "summary"], hide_short_help = true)]
+    /// Write records or corrections instead of a report
+    #[arg(long, value_name = "FORM", help_heading = "Output", conflicts_with_all = ["format", "board", "breakdown", "fields", "by", "summary"], hide_short_help = true)]
     to: Option<Records>,
     /// With --to sgf, also write the rules, komi and result of the count
     #[arg(long, requires = "to", help_heading = "Output", hide_short_help = true)]
@@ -65,9 +67,12 @@ pub struct Args {
     inputs: Inputs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Records {
+    /// The records, with the added moves and TB and TW
     Sgf,
+    /// What --check finds, as a table for `edit --table`
+    Corrections,
 }
 
 struct Scoring<'a> {
@@ -89,15 +94,25 @@ struct Totals {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let proposes = args.to == Some(Records::Corrections);
     if args.files.are_named() && args.to.is_none() {
-        bail!(
-            "-o and --out-dir are for counted records; add --to sgf, or redirect the report with >"
-        );
+        bail!("-o and --out-dir go with --to sgf or --to corrections; redirect a report with >");
     }
     if args.to.is_some() && args.counting.counts_an_earlier_position() {
-        bail!("--to sgf marks the end of a game; cut it first, with `sgfkit convert --move N`");
+        bail!("--to is for the end of a game; cut it first, with `sgfkit convert --move N`");
     }
-    args.files.one.insist_on_sgf("score")?;
+    if proposes {
+        ensure!(
+            !args.update && !args.from_result && !args.files.are_many(),
+            "--to corrections writes one table, and takes no --update, --from-result or --out-dir"
+        );
+    } else {
+        ensure!(
+            !args.check || args.to.is_none(),
+            "--check cannot go with --to sgf; --to corrections writes what it finds"
+        );
+        args.files.one.insist_on_sgf("score")?;
+    }
     let mut plan = args.counting.plan(args.rules.preferences())?;
     plan.options.from_result = args.from_result;
     let name = plan.preferences.rules.as_ref().map_or("counted", |rules| rules.name());
@@ -109,6 +124,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         one_file: args.inputs.is_one_file(),
     };
     session::run(&score, &args.inputs, global)
+}
+
+impl Scoring<'_> {
+    /// The form of the table of corrections, if one is written.
+    fn corrections(&self) -> Option<Format> {
+        let is_tsv = || self.args.files.one.extension() == "tsv";
+        (self.args.to == Some(Records::Corrections))
+            .then(|| if is_tsv() { Format::Tsv } else { Format::Csv })
+    }
 }
 
 impl Task for Scoring<'_> {
@@ -133,7 +157,11 @@ impl Task for Scoring<'_> {
     }
 
     fn destination(&self) -> Destination {
-        self.args.files.destination("sgf")
+        let header = self.corrections().map(|format| rows::header(format, &Proposal::default()));
+        Destination {
+            header: header.unwrap_or_default().into(),
+            ..self.args.files.destination("sgf")
+        }
     }
 
     fn point_option(&self) -> &'static str {
@@ -162,7 +190,13 @@ impl Task for Scoring<'_> {
             page.raise(Status::Negative);
         }
         let is_wanted = !args.check || mismatch.is_some();
-        if args.to.is_some() {
+        if let Some(format) = self.corrections() {
+            let mut row = String::new();
+            Proposal::of(&found)
+                .iter()
+                .for_each(|found| rows::write(format, place, found, None, &mut row));
+            page.pieces.push(Piece::new(place, row.into()));
+        } else if args.to.is_some() {
             let mut tree = game.to_tree();
             let is_sound =
                 |score: &&Score| score.set_apart().is_none_or(|why| why == SetApart::NoMargin);
@@ -215,7 +249,7 @@ impl Task for Scoring<'_> {
         } else if table.is_summary() {
             out.extend(summary.write(table.report.form).bytes());
         }
-        let mut remarks = totals.counts.remarks(*check);
+        let mut remarks = totals.counts.remarks(*check || self.corrections().is_some());
         remarks.extend(
             (!remarks.is_empty() && self.plan.preferences.has_given_terms())
                 .then(|| format!("with {}", printable(terms))),
