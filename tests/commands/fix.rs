@@ -62,10 +62,10 @@ fn normalize_is_fix_then_convert() {
 
 #[test]
 fn a_repair_that_cannot_be_written_is_not_passed_over() {
-    let (scratch, wide) = (
-        Scratch::new(),
-        BROKEN.repeat(2).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
-    );
+    // Half a character in the first game would be lost in UTF-8.
+    let letters = "(;GM[1]C[".encode_utf16().chain([0xD800]).chain("])".encode_utf16());
+    let wide: Vec<u8> = letters.chain(BROKEN.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let scratch = Scratch::new();
     let run = scratch.write("a.sgf", &wide).run(&["fix", "a.sgf", "--game", "2", "--in-place"]);
     assert!(run.status == 2 && run.err.contains("left as it was"), "{}", run.err);
     assert_eq!(std::fs::read(scratch.path("a.sgf")).unwrap(), wide);

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::support::{EAR, Scratch, run, testdata};
+use crate::support::{EAR, Scratch, moves, run, testdata};
 
 /// The commands of a page's `sh` and `console` blocks; those of the second kind come with their
 /// output.
@@ -42,6 +42,16 @@ fn follow(page: &str, wanted: impl Fn(&str) -> bool) -> Scratch {
     scratch
         .write("games/other.sgf", run(&["convert", EAR, "--swap-colors", "--set", "KM=6,5"]).out);
     scratch.write("games/more.7z", std::fs::read(testdata("archives/two.7z")).unwrap());
+    let game = |header: &str, length, seed| {
+        format!("(;CA[UTF-8]PW[Bo]RE[B+R]{header}{})", moves(length, seed))
+    };
+    let miscounted = "(;PB[Di]PW[Bo]DT[2024-01-01]KM[0.5]RE[B+1.5]SZ[7]RU[Japanese]AB[da:dg]AW[ea:eg];B[];W[]TB[aa:cg]TW[fa:gg])";
+    scratch.write("archive/old.sgf", game("PB[Cho U]", 60, 1));
+    scratch.write(
+        "week.sgf",
+        game("PB[张栩]DT[2025-05-01]", 90, 1) + &game("PB[张栩]DT[2026-12-20]", 80, 2) + miscounted,
+    );
+    scratch.words("convert week.sgf -o week.zip");
     let commands: Vec<_> =
         commands(page).into_iter().filter(|(command, _)| wanted(command)).collect();
     assert!(!commands.is_empty());
@@ -68,7 +78,7 @@ fn the_readme() {
 
 #[test]
 fn the_worked_examples() {
-    for page in ["docs/scoring.md", "docs/rules.md"] {
+    for page in ["docs/scoring.md", "docs/rules.md", "docs/keeping.md"] {
         follow(page, |command| command.contains("testdata/"));
     }
 }
@@ -77,6 +87,12 @@ fn the_worked_examples() {
 fn the_cookbook() {
     let scratch = follow("docs/cookbook.md", |command| !command.contains("parallel"));
     assert!(scratch.read("repaired/other.sgf").contains("KM[6.5]"));
+    let shipped = serde_json::json!([
+        ["shipped.zip/2024/2024-01-01-Di-Bo.sgf", 2, 5.5],
+        ["shipped.zip/2025/2025-05-01-Cho U-Bo.sgf", 90, null],
+        ["shipped.zip/2026/2026-12-20-Cho U-Bo.sgf", 80, null],
+    ]);
+    assert_eq!(scratch.facts("shipped.zip", "path moves komi"), shipped);
     assert_eq!(scratch.read("scores.csv").lines().count(), 5);
     assert_eq!(scratch.read("left-out.log").matches("left out: ").count(), 2);
     assert_eq!(scratch.read("moves.csv").lines().count(), 1 + 325);
