@@ -11,24 +11,23 @@ pub fn write(game: &Game<'_>, new: &[u8], paint: Paint, out: &mut String) {
     say!(out, "{}", paint.bold(format!("--- {0}\n+++ {0}", name)));
     // Most changes leave the lines where they are, and a search for moved ones can be quadratic.
     let operations = match old.len() == new.len() {
-        true => (0..old.len()).map(|at| line_by_line(at, old[at] == new[at])).collect(),
+        true => line_by_line(&old, &new),
         false => capture_diff_slices(Algorithm::Patience, &old, &new),
     };
     for hunk in group_diff_ops(operations, 0) {
         let lines: Vec<_> =
             hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)).collect();
-        let count = |tag| lines.iter().filter(|line| line.tag() != tag).count();
-        let first = game.place().origin.line as usize;
-        let (from, to) = (first + hunk[0].old_range().start, first + hunk[0].new_range().start);
-        say!(
-            out,
-            "{}",
-            paint.margin(format!(
-                "@@ -{from},{} +{to},{} @@",
-                count(ChangeTag::Insert),
-                count(ChangeTag::Delete)
-            ))
-        );
+        // A side without lines is placed after the line before.
+        let side = |start: usize, other| {
+            let count = lines.iter().filter(|line| line.tag() != other).count();
+            format!(
+                "{},{count}",
+                game.place().origin.line as usize + start - usize::from(count == 0)
+            )
+        };
+        let from = side(hunk[0].old_range().start, ChangeTag::Insert);
+        let to = side(hunk[0].new_range().start, ChangeTag::Delete);
+        say!(out, "{}", paint.margin(format!("@@ -{from} +{to} @@")));
         for line in lines {
             say!(
                 out,
@@ -40,9 +39,20 @@ pub fn write(game: &Game<'_>, new: &[u8], paint: Paint, out: &mut String) {
     }
 }
 
-fn line_by_line(at: usize, is_equal: bool) -> similar::DiffOp {
-    match is_equal {
-        true => similar::DiffOp::Equal { old_index: at, new_index: at, len: 1 },
-        false => similar::DiffOp::Replace { old_index: at, old_len: 1, new_index: at, new_len: 1 },
-    }
+fn line_by_line(old: &[&[u8]], new: &[&[u8]]) -> Vec<similar::DiffOp> {
+    let (are_equal, mut end): (Vec<_>, _) = (old.iter().zip(new).map(|(a, b)| a == b).collect(), 0);
+    let operation = |run: &[bool]| {
+        let (at, len) = (end, run.len());
+        end += len;
+        match run[0] {
+            true => similar::DiffOp::Equal { old_index: at, new_index: at, len },
+            false => similar::DiffOp::Replace {
+                old_index: at,
+                old_len: len,
+                new_index: at,
+                new_len: len,
+            },
+        }
+    };
+    are_equal.chunk_by(|a, b| a == b).map(operation).collect()
 }

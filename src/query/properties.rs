@@ -1,6 +1,6 @@
 //! The properties that a user means by a name: a field's, or one in any letter case.
 
-use super::fields::{Column, FIELDS};
+use super::fields::{Column, FIELDS, PAIRS};
 use crate::sgf::Id;
 use crate::sgf::spec::{self, Role};
 
@@ -39,6 +39,9 @@ impl Column {
         let is_near = |field: &str| name.len() > 3 && strsim::jaro_winkler(field, &lower) > 0.9;
         if upper.len() <= 2 && spec::of(Id::read(upper.as_bytes())).is_some() {
             return Column::named(&upper);
+        }
+        if let Some((_, [a, b])) = PAIRS.iter().find(|pair| pair.0 == lower) {
+            return Err(format!("`{lower}` stands for two fields, `{a}` and `{b}`; name one"));
         }
         // A slip in capitals must not become a private property.
         let means_a_field = name != upper || FIELDS.iter().any(|field| is_near(field.name));

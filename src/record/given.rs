@@ -87,7 +87,26 @@ fn is_whole_result(outcome: Outcome, text: &str) -> bool {
     !(matches!(outcome, Outcome::Win(_, WonBy::Unknown)) && says_more)
 }
 
+/// As in `5400`, `90m` and `1h 30m`.
 fn seconds(text: &str) -> Option<Points> {
+    let letters = text.trim_start_matches(|first: char| !first.is_alphabetic());
+    let rest = letters.trim_start_matches(char::is_alphabetic).trim_start();
+    let first = one_duration(text[..text.len() - rest.len()].trim_end())?;
+    if rest.is_empty() {
+        return Some(first);
+    }
+    // `1h30` leaves the unit to be guessed.
+    Some(first + one_duration(rest).filter(|_| rest.ends_with(char::is_alphabetic))?)
+}
+
+fn one_duration(text: &str) -> Option<Points> {
+    // In `1.800` the mark may part thousands.
+    if text
+        .rsplit_once(['.', ','])
+        .is_some_and(|(_, digits)| digits.len() == 3 && digits.parse::<u16>().is_ok())
+    {
+        return None;
+    }
     let number = text.trim_end_matches(char::is_alphabetic);
     let factor = match &*text[number.len()..].to_lowercase() {
         "" | "s" | "sec" | "seconds" => 1,
@@ -118,6 +137,9 @@ mod tests {
             ("HA", "2.0", Some("2")),
             ("HA", "-2", None),
             ("TM", "8h", Some("28800")),
+            ("TM", "2h30m", Some("9000")),
+            ("TM", "1h30", None),
+            ("TM", "1.800", None),
             ("BR", "9 Dan", Some("9d")),
             ("BR", "Meijin", Some("Meijin")),
             ("RU", "jp", Some("Japanese")),

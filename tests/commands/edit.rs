@@ -145,3 +145,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_diff_has_only_the_changed_lines() {
+    let diff = Scratch::new()
+        .write("a.sgf", "(;\nPB[A]\nKM[0]\nRE[0]\n)\n")
+        .words("edit a.sgf --set komi=5 --diff");
+    assert_eq!(diff.out, "--- a.sgf\n+++ a.sgf\n@@ -3,1 +3,1 @@\n-KM[0]\n+KM[5]\n");
+}
+
+#[test]
+fn what_a_spreadsheet_has_spoilt_is_refused() {
+    for (table, cause) in [
+        ("path,round\na.sgf,01-Feb", "made by a spreadsheet"),
+        ("path,event\na.sgf,#NAME?", "made by a spreadsheet"),
+        ("path,komi,KM\na.sgf,5,6", "two columns give `KM`"),
+    ] {
+        let run = Scratch::new()
+            .write("a.sgf", "(;PB[A])")
+            .write("t.csv", table)
+            .words("edit --table t.csv");
+        assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);
+    }
+}

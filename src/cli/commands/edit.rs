@@ -2,7 +2,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::Error;
 use crate::batch::sink::Piece;
 use crate::cli::options::{self, Global, Inputs, game_information};
 use crate::cli::output::Destination;
@@ -16,6 +15,7 @@ use crate::game::{Game, Place};
 use crate::ops::edit::{Desk, Edited, Editor, Matches, Names, Setting, SheetError, Table};
 use crate::record::standard_form;
 use crate::table::{self as rows, Format};
+use crate::{Error, batch};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("what").required(true).multiple(true)), after_long_help = "\
@@ -122,6 +122,14 @@ fn try_table(path: &Path, editor: &mut Editor, inputs: &Inputs, global: &Global)
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     args.writing.files.one.insist_on_sgf("edit")?;
+    let archive =
+        args.inputs.paths().iter().find(|path| path.is_file() && batch::names::is_packed(path));
+    if let Some(archive) = archive.filter(|_| args.writing.in_place) {
+        bail!(
+            "{}: only a plain SGF file can be changed in place; use -o or --out-dir",
+            path_name(archive)
+        );
+    }
     let (mut editor, path) = (editor(args)?, args.table.clone().unwrap_or_default());
     let inputs = try_table(&path, &mut editor, &args.inputs, global)?;
     let edit = Edit { writing: &args.writing, editor: &editor, paint: global.paint() };

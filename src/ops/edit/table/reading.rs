@@ -41,8 +41,9 @@ impl Layout {
             let column = Column::typed(name).map_err(|why| {
                 header.fault(format!("{why} (a column of remarks starts with #)"))
             })?;
-            if !seen.insert(column.name().to_owned()) {
-                return Err(header.fault(format!("two columns are called `{name}`")));
+            let meaning = column.property().unwrap_or(column.name());
+            if !seen.insert(meaning.to_owned()) {
+                return Err(header.fault(format!("two columns give `{meaning}`; keep one")));
             }
             match KEYS.iter().position(|key| *key == column.name()) {
                 Some(key) => layout.keys[key] = Some(at),
@@ -74,10 +75,22 @@ fn day_order(rows: &[sheet::Row], layout: &Layout) -> Option<DayOrder> {
     orders.next().filter(|&first| orders.all(|order| order == first))
 }
 
+/// An error such as `#NAME?`, or the date that a round such as `1-2` has been taken for.
+fn is_spreadsheets_own(text: &str) -> bool {
+    const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
+    let is_date =
+        |day: &str, month| day.parse::<u8>().is_ok() && MONTHS.split(' ').any(|name| name == month);
+    ["#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"].contains(&text)
+        || text.split_once('-').is_some_and(|(a, b)| is_date(a, b) || is_date(b, a))
+}
+
 fn cell(index: usize, column: &Column, text: &str, order: Option<DayOrder>) -> Cell {
     let value = match column.game_information() {
         Some(_) if text.contains("??") => {
             Err(format!("`{text:.40}` has lost characters; save the table as UTF-8"))
+        }
+        Some(name) if name != "DT" && is_spreadsheets_own(text) => {
+            Err(format!("`{text:.40}` was made by a spreadsheet; it must keep that column as text"))
         }
         Some(name) if text != "-" => standard_form(name, text, order).map(Some),
         _ => Ok(None),
