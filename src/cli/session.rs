@@ -134,6 +134,11 @@ impl<'s, T: Task> Session<'s, T> {
         self.delivery.is_closed()
     }
 
+    /// Whether the input should have held a game, and has none.
+    pub fn lacks_games(&self) -> bool {
+        self.whole.games + self.whole.left_out + self.whole.failures == 0 && !self.may_be_empty
+    }
+
     pub fn status(&self) -> Status {
         self.whole.status
     }
@@ -235,20 +240,9 @@ impl<'s, T: Task> Session<'s, T> {
         let mut last = Page::default();
         self.delivery.deliver_sorted(&mut last)?;
         self.put(last)?;
-        let Session {
-            task,
-            global,
-            inputs,
-            mut delivery,
-            whole,
-            listing,
-            skipped,
-            may_be_empty,
-            ..
-        } = self;
-        let met = whole.games + whole.left_out + whole.failures;
-        let files =
-            delivery.finish_files(whole.status == Status::Fine && (met > 0 || may_be_empty))?;
+        let lacks_games = self.lacks_games();
+        let Session { task, global, inputs, mut delivery, whole, listing, skipped, .. } = self;
+        let files = delivery.finish_files(whole.status == Status::Fine && !lacks_games)?;
         let mut out = Vec::new();
         listing.into_iter().for_each(|mut listing| listing.add(Vec::new(), true, &mut out));
         remarks.extend(task.finish(whole.totals, &mut out));
@@ -259,7 +253,7 @@ impl<'s, T: Task> Session<'s, T> {
         if is_cut_short {
             return Ok(whole.status);
         }
-        if met == 0 && !may_be_empty {
+        if lacks_games {
             let _ = writeln!(io::stderr(), "sgfkit: no game was found in {}", inputs.describe());
         }
         let mut counts = vec![plural(whole.games, "game")];

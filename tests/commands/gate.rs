@@ -159,3 +159,10 @@ fn a_fault_in_the_defaults_names_its_line() {
         0
     );
 }
+
+#[test]
+fn a_gate_does_not_pass_an_empty_folder() {
+    let scratch = Scratch::new();
+    scratch.write("games/README.md", "");
+    assert_eq!(scratch.words("validate games --require black").status, 1);
+}

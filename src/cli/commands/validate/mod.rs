@@ -139,10 +139,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let mut session = Session::open(&validate, &args.inputs, global)?;
     session.totals().gate = gate;
     session.read()?;
-    let Some(gate) = session.totals().gate.take() else { return session.close(Vec::new()) };
+    // A gate must not pass a folder that has been emptied.
+    let is_gate = args.baseline.is_some() || !args.require.is_empty();
+    let least = if is_gate && session.lacks_games() { Status::Negative } else { Status::Fine };
+    let Some(gate) = session.totals().gate.take() else {
+        return Ok(session.close(Vec::new())?.max(least));
+    };
     let is_whole = !session.is_cut_short() && session.status() != Status::Trouble;
     let (status, remarks) = gate.close(is_whole, global)?;
-    Ok(session.close(remarks)?.max(status))
+    Ok(session.close(remarks)?.max(status).max(least))
 }
 
 impl Validate<'_> {
