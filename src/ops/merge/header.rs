@@ -4,7 +4,8 @@ use super::{Conflict, Merged};
 use crate::Error;
 use crate::formats::header::{self, Displaced};
 use crate::query::properties::RECORDED;
-use crate::record::{Outcome, Rank, Record, WonBy, standard_form};
+use crate::record::{Outcome, Preferences, Rank, Record, WonBy, standard_form};
+use crate::rules::JAPANESE;
 use crate::sgf::{GameTree, Id};
 
 /// Whether characters have been lost, in decoding or before.
@@ -61,12 +62,18 @@ fn carries_over(name: &str, master: &Record<'_>, copy: &Record<'_>) -> bool {
     };
     match name {
         "KM" => !differ("RE"),
-        "RU" => komi.is_some() && komi == its_komi && !differ("RE"),
+        "RU" => komi.is_some() && komi == its_komi && !differ("RE") && !belies_komi(master, copy),
         "RE" => copy.counted_margin().is_none() || !differ("KM"),
         "HA" => master.handicap == copy.handicap,
         "PB" | "BR" | "BT" | "PW" | "WR" | "WT" => !are_swapped(master, copy),
         _ => true,
     }
+}
+
+/// Servers write their default rule set even beside a komi that only area scoring has.
+fn belies_komi(master: &Record<'_>, copy: &Record<'_>) -> bool {
+    let counting = |record| Preferences::default().terms(record).rules.counting;
+    counting(master) != JAPANESE.counting && counting(copy) == JAPANESE.counting
 }
 
 fn are_swapped(master: &Record<'_>, copy: &Record<'_>) -> bool {
@@ -87,9 +94,10 @@ fn keeps_its_reading(before: &Record<'_>, after: &Record<'_>) -> bool {
     before.implied_stones == after.implied_stones && RECORDED.iter().all(is_kept)
 }
 
+/// Only the `wanted` properties are filled, if any are named.
 pub(super) fn fill(
     tree: &mut GameTree,
-    copy: &Record<'_>,
+    (copy, wanted): (&Record<'_>, &[String]),
     report: &mut Merged,
 ) -> Result<(), Error> {
     for (field, name) in RECORDED {
@@ -101,7 +109,8 @@ pub(super) fn fill(
         {
             report.spellings.extend((!is_damaged(ours)).then(|| [ours.clone(), theirs.clone()]));
         }
-        if ours.as_ref().is_some_and(|ours| agree(name, ours, &theirs)) {
+        let is_wanted = wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
+        if ours.as_ref().map_or(!is_wanted, |ours| agree(name, ours, &theirs)) {
             continue;
         }
         if ours.is_none()
@@ -113,6 +122,7 @@ pub(super) fn fill(
             if keeps_its_reading(&master, &Record::read(filled.view())?) {
                 *tree = filled;
                 report.filled.push(field);
+                report.filled_with.push(theirs);
                 continue;
             }
         }

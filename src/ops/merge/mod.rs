@@ -59,6 +59,7 @@ pub(crate) struct Merged {
     pub orientation: Option<Symmetry>,
     pub differing_moves: Option<usize>,
     pub filled: Vec<&'static str>,
+    pub filled_with: Vec<String>,
     pub moves_added: usize,
     /// The nodes that gained a comment or a mark.
     pub notes_added: usize,
@@ -78,10 +79,11 @@ impl Merged {
 
     /// For a master that could not be written.
     pub fn undone(self) -> Merged {
-        let (filled, moves_added, notes_added, variations_added) = Default::default();
+        let (filled, filled_with, moves_added, notes_added, variations_added) = Default::default();
         Merged {
             action: Some(Action::Skipped),
             filled,
+            filled_with,
             moves_added,
             notes_added,
             variations_added,
@@ -92,6 +94,7 @@ impl Merged {
     /// With what a later round has found.
     fn add(&mut self, mut later: Merged) {
         later.filled.splice(0..0, self.filled.drain(..));
+        later.filled_with.splice(0..0, self.filled_with.drain(..));
         later.moves_added += self.moves_added;
         later.notes_added += self.notes_added;
         later.variations_added += self.variations_added;
@@ -106,6 +109,8 @@ impl Merged {
 pub(crate) struct Merger {
     describer: Describer,
     near: Near,
+    /// The properties that may be filled; none means all.
+    fills: Vec<String>,
 }
 
 pub(crate) fn describer(keeps_text: bool) -> Describer {
@@ -119,8 +124,8 @@ fn parsed(game: &Spooled) -> Result<Game<'_>, Error> {
 }
 
 impl Merger {
-    pub fn new(near: Near) -> Merger {
-        Merger { describer: describer(false), near }
+    pub fn new(near: Near, fills: Vec<String>) -> Merger {
+        Merger { describer: describer(false), near, fills }
     }
 
     /// The master's tree if it has gained anything, and what was done with each copy. One that is
@@ -196,7 +201,7 @@ impl Merger {
             _ => {
                 let mut turned = copy.to_tree();
                 turned.turn(alignment.symmetry)?;
-                header::fill(tree, &copy.record()?, &mut report)?;
+                header::fill(tree, (&copy.record()?, &self.fills), &mut report)?;
                 union::unite(tree, &turned, alignment.common, &mut report)?;
             }
         }

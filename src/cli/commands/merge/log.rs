@@ -31,9 +31,9 @@ pub fn line(place: Place<'_>, report: &Merged) -> String {
     ];
     let turned = report.orientation.filter(|&symmetry| symmetry != Symmetry::default());
     let mut remarks = Vec::from_iter(turned.map(|symmetry| symmetry.name().to_owned()));
-    remarks.extend(
-        (!report.filled.is_empty()).then(|| format!("filled {}", report.filled.join(", "))),
-    );
+    let filled = report.filled.iter().zip(&report.filled_with);
+    let filled: Vec<_> = filled.map(|(field, value)| format!("{field} {value:.40}")).collect();
+    remarks.extend((!filled.is_empty()).then(|| format!("filled {}", filled.join(", "))));
     remarks.extend(
         counts
             .iter()

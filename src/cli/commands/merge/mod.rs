@@ -11,7 +11,7 @@ use crate::Error;
 use crate::batch::sink::{Piece, Target};
 use crate::batch::{self, file_names};
 use crate::cli::delivery::{Delivery, temporary_failure};
-use crate::cli::options::{Global, Inputs};
+use crate::cli::options::{Global, Inputs, game_information};
 use crate::cli::output::Destination;
 use crate::cli::patch;
 use crate::cli::rewriting::Rewriting;
@@ -42,6 +42,9 @@ pub struct Args {
     /// What to do with a copy in which a few moves differ
     #[arg(long, value_name = "HOW", default_value = "skip")]
     near: NearCopies,
+    /// Fill only these gaps in the master's game information, as in date,komi,result
+    #[arg(long, value_name = "NAMES", value_parser = game_information, value_delimiter = ',')]
+    fill: Vec<String>,
     /// Name the files of new games, as in '{year}/{date}-{black}-{white}'
     #[arg(long, value_name = "TEMPLATE", help_heading = "Output")]
     name: Option<Template>,
@@ -266,7 +269,10 @@ impl Task for Merge<'_> {
     const REPORTS_DAMAGE: bool = true;
 
     fn tools(&self) -> Merger {
-        Merger::new([Near::Skip, Near::Add, Near::Unite][self.args.near as usize])
+        Merger::new(
+            [Near::Skip, Near::Add, Near::Unite][self.args.near as usize],
+            self.args.fill.clone(),
+        )
     }
 
     fn format(&self) -> Format {
