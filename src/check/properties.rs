@@ -62,11 +62,14 @@ impl<'a> Checker<'_, 'a, '_> {
         self.values.enter_node();
         for property in self.record.tree.properties(node) {
             let id = property.id();
+            repeats |= !seen.insert(id);
+            if node == Tree::ROOT && self.is_plain_information(&property) {
+                continue;
+            }
             let renamed =
                 node == Tree::ROOT && self.record.dialect.renamed().iter().any(|pair| pair.1 == id);
             let spec = spec::of(id).filter(|_| !renamed);
             self.name(&property, spec);
-            repeats |= !seen.insert(id);
             if let Some(spec) = spec {
                 self.classify(node, &property, spec, &mut classes);
                 self.values.check(&property, spec, self.findings);
@@ -76,6 +79,14 @@ impl<'a> Checker<'_, 'a, '_> {
             self.repeats(node);
         }
         self.placement(node, &classes);
+    }
+
+    /// Most of a root is game information that only the header's check could find fault with.
+    #[inline]
+    fn is_plain_information(&self, property: &Property<'a>) -> bool {
+        spec::of(property.id())
+            .is_some_and(|spec| spec.role == Role::GameInfo && spec.since <= self.version)
+            && property.is_plain()
     }
 
     fn name(&mut self, property: &Property<'a>, spec: Option<Spec>) {

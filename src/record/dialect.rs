@@ -17,6 +17,10 @@ pub(crate) enum Dialect {
 
 impl Dialect {
     pub fn of(tree: Tree<'_>) -> Dialect {
+        let signs = [Id::GM, Id::TC, Id::TT, Id::AP, Id::XD, Id::RD, Id::HD, Id::KO, Id::TE];
+        if !signs.iter().any(|&id| tree.has(id)) {
+            return Dialect::Standard;
+        }
         let (mut clock, mut fox, mut cyberoro, mut pinned) = (0, false, false, None);
         for property in tree.properties(Tree::ROOT) {
             match property.id() {

@@ -169,35 +169,44 @@ pub(super) fn node(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 // The rest is an optimisation, which a property test holds to the grammar above.
 
-/// `;B[pd]` or `;W[pd]`, which is nearly all of any archive, matched as one word.
+/// `;B[pd]` or `;W[pd]`, which is nearly all of any archive, as a [`Node`] keeps it.
 #[inline(always)]
-pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, u32> {
-    const FRAME: u64 = u64::from_le_bytes(*b"\xFF\0\xFF\0\0\xFF\0\0");
-    const MARKS: u64 = u64::from_le_bytes(*b";\0[\0\0]\0\0");
-    if let Some(word) = input.first_chunk::<8>()
-        && u64::from_le_bytes(*word) & FRAME == MARKS
-    {
-        let [colors, columns, rows] = &MOVE_PARTS;
-        let played = colors[usize::from(word[1])]
-            | columns[usize::from(word[3])]
-            | rows[usize::from(word[4])];
-        if played != u32::MAX {
-            return Ok((&input[6..], played));
-        }
-    }
-    Err(nom::Err::Error(Error::new(input, ErrorKind::Tag)))
+pub(super) fn plain_move(text: &[u8; 6]) -> Option<u32> {
+    let parts = MOVE_PARTS.iter().zip(text).map(|(parts, &byte)| parts[usize::from(byte)]);
+    Some(parts.fold(0, |played, part| played | part)).filter(|&played| played != u32::MAX)
 }
 
-/// What each byte adds to a [`Node`]'s move as its colour, column and row; all bits if it is wrong.
-static MOVE_PARTS: [[u32; 256]; 3] = {
-    let mut parts = [[u32::MAX; 256]; 3];
-    parts[0][b'B' as usize] = Node::color_bit(Color::Black);
-    parts[0][b'W' as usize] = Node::color_bit(Color::White);
+/// What each of the six bytes adds to the move; all bits if it is wrong.
+static MOVE_PARTS: [[u32; 256]; 6] = {
+    let mut parts = [[u32::MAX; 256]; 6];
+    (parts[0][b';' as usize], parts[2][b'[' as usize], parts[5][b']' as usize]) = (0, 0, 0);
+    parts[1][b'B' as usize] = Node::color_bit(Color::Black);
+    parts[1][b'W' as usize] = Node::color_bit(Color::White);
     let mut line = 0;
     while line < 26 {
-        parts[1][(b'a' + line) as usize] = Point::new(line, 0).packed() as u32;
-        parts[2][(b'a' + line) as usize] = Point::new(0, line).packed() as u32;
+        parts[3][(b'a' + line) as usize] = Point::new(line, 0).packed() as u32;
+        parts[4][(b'a' + line) as usize] = Point::new(0, line).packed() as u32;
         line += 1;
     }
     parts
+};
+
+/// `PB[Shusaku]` in ASCII, with two capitals and no escape, before another such name or a move.
+/// That is nearly all of any header. Gives the value's length, and the text from the next element on.
+#[inline(always)]
+pub(super) fn plain_property(input: &[u8]) -> Option<(usize, &[u8])> {
+    let [b'A'..=b'Z', b'A'..=b'Z', b'[', value @ ..] = input else { return None };
+    let length = value.iter().position(|&byte| ENDS_PLAIN_TEXT[usize::from(byte)])?;
+    let rest = skip_space(value[length..].strip_prefix(b"]")?);
+    matches!(rest, [b'A'..=b'Z' | b';', b'A'..=b'Z', b'[', ..]).then_some((length, rest))
+}
+
+static ENDS_PLAIN_TEXT: [bool; 256] = {
+    let mut ends = [true; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        ends[byte] = matches!(byte as u8, b']' | b'\\' | b';');
+        byte += 1;
+    }
+    ends
 };

@@ -99,7 +99,8 @@ impl<'a> Builder<'a> {
         }
         let mut input = &source[start.body..];
         loop {
-            input = self.plain_moves(skip_space(input));
+            input = self.plain_properties(skip_space(input));
+            input = self.plain_moves(input);
             if self.outline.nodes.len() > MAX_NODES {
                 return Err(Refusal::TooManyNodes);
             }
@@ -139,6 +140,32 @@ impl<'a> Builder<'a> {
         self.source.len() - rest.len()
     }
 
+    /// Takes any run of plain properties.
+    #[inline]
+    fn plain_properties(&mut self, mut input: &'a [u8]) -> &'a [u8] {
+        #[cfg(test)]
+        if self.outline.skips_optimisation {
+            return input;
+        }
+        while self.in_node
+            && let Some((length, rest)) = grammar::plain_property(input)
+        {
+            let at = self.offset(input);
+            self.value(Id::read(&input[..2]), at, Span::new(at + 3, at + 3 + length));
+            input = rest;
+        }
+        input
+    }
+
+    #[inline(always)]
+    fn value(&mut self, id: Id, name_start: usize, text: Span) {
+        if self.outline.detailed.last() != Some(&self.tip) {
+            self.outline.detailed.push(self.tip);
+        }
+        self.outline.values.push(Value { id, name_start: name_start as u32, text });
+        self.outline.ids.insert(id);
+    }
+
     /// Takes any run of plain moves.
     #[inline]
     fn plain_moves(&mut self, input: &'a [u8]) -> &'a [u8] {
@@ -146,7 +173,7 @@ impl<'a> Builder<'a> {
         if self.outline.skips_optimisation {
             return input;
         }
-        if grammar::plain_move(input).is_err() {
+        if input.first_chunk().and_then(grammar::plain_move).is_none() {
             return input;
         }
         let first_value = self.outline.values.len() as u32;
@@ -235,14 +262,9 @@ impl<'a> Builder<'a> {
                 (end, rest) = (start + cut, &inside[cut..]);
                 self.fault(FaultKind::MissingBracket, name_start, end);
             }
-            if self.outline.detailed.last() != Some(&self.tip) {
-                self.outline.detailed.push(self.tip);
-            }
             self.has_move_lists |=
                 matches!(id, Id::B | Id::W) && rest.trim_ascii_start().starts_with(b"[");
-            let (name_start, text) = (name_start as u32, Span::new(start, end));
-            self.outline.values.push(Value { id, name_start, text });
-            self.outline.ids.insert(id);
+            self.value(id, name_start, Span::new(start, end));
             input = skip_space(rest);
         }
         input
@@ -346,20 +368,23 @@ impl<'a> Builder<'a> {
 /// The hot loop. Returns the number of the moves and the length of their text.
 #[inline(never)]
 fn read_plain_moves(text: &[u8], first: Node, nodes: &mut [Node]) -> (usize, usize) {
-    let (mut input, mut parent) = (text, first.parent);
-    let end = first.start + text.len() as u32;
-    'nodes: for node in nodes {
-        let (rest, played) = loop {
-            match (grammar::plain_move(input), input) {
-                (Ok(read), _) => break read,
-                (_, [b'\n' | b'\r' | b' ', rest @ ..]) => input = rest,
-                _ => break 'nodes,
-            }
-        };
-        *node = Node { start: end - input.len() as u32, parent, played, ..first };
-        (input, parent) = (rest, parent.wrapping_add(1));
+    let (mut input, mut count) = (text, 0);
+    loop {
+        let (mut next, before) = (first, count);
+        next.start += (text.len() - input.len()) as u32;
+        next.parent = next.parent.wrapping_add(count as u32);
+        for (node, written) in nodes[count..].iter_mut().zip(input.as_chunks().0) {
+            let Some(played) = grammar::plain_move(written) else { break };
+            *node = Node { played, ..next };
+            (next.start, next.parent) = (next.start + 6, next.parent.wrapping_add(1));
+        }
+        count = next.parent.wrapping_sub(first.parent) as usize;
+        input = &input[6 * (count - before)..];
+        match input {
+            [b'\r', b'\n', rest @ ..] | [b'\n' | b'\r' | b' ', rest @ ..] => input = rest,
+            _ => return (count, text.len() - input.len()),
+        }
     }
-    (parent.wrapping_sub(first.parent) as usize, text.len() - input.len())
 }
 
 /// White space, with what editors and joined files leave: byte order marks, no-break spaces and

@@ -253,6 +253,12 @@ impl<'a> Tree<'a> {
         self.text().properties(&self.nodes()[node as usize], self.values(node..node + 1))
     }
 
+    /// The name of each value in a node.
+    pub fn ids(self, node: NodeIndex) -> impl Iterator<Item = Id> + 'a {
+        let Properties { plain, rest, .. } = self.properties(node);
+        plain.into_iter().map(|value| value.id).chain(rest.iter().map(|value| value.id))
+    }
+
     /// The first property of this name in a node. Not for moves.
     #[inline]
     pub fn property(self, node: NodeIndex, id: Id) -> Option<Property<'a>> {
@@ -273,9 +279,13 @@ impl<'a> Tree<'a> {
     }
 
     /// As [`Tree::first_in`], from the first value that is not blank.
-    #[inline]
+    #[inline(always)]
     pub fn filled_in(self, nodes: Range<NodeIndex>, id: Id) -> Option<Property<'a>> {
-        let values = if self.outline.ids.contains(id) { self.values(nodes) } else { return None };
+        if self.outline.ids.contains(id) { self.search_filled(nodes, id) } else { None }
+    }
+
+    fn search_filled(self, nodes: Range<NodeIndex>, id: Id) -> Option<Property<'a>> {
+        let values = self.values(nodes);
         let is_filled = |value: &Value| !self.source[value.text.range()].trim_ascii().is_empty();
         let first = values.iter().position(|value| value.id == id && is_filled(value))?;
         Properties { text: self.text(), plain: None, rest: &values[first..] }.next()
@@ -352,6 +362,16 @@ impl<'a> Property<'a> {
             &self.text.source[self.first.name_start as usize..self.first.text.start as usize];
         let length = head.iter().position(|&byte| byte == b'[').unwrap_or(head.len());
         head[..length].trim_ascii_end()
+    }
+
+    /// Whether it is two capitals directly before one value that is not empty.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        let Value { name_start, text, .. } = self.first;
+        let head = self.text.source.get(name_start as usize..text.start as usize);
+        matches!(head, Some([b'A'..=b'Z', b'A'..=b'Z', _]))
+            && text.start < text.end
+            && self.more.is_empty()
     }
 
     /// The name as FF[4] spells it.
