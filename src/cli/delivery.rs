@@ -159,6 +159,11 @@ impl Delivery {
                 }
                 None => out.extend(piece.bytes),
             }
+            // What is written while it is in the cache is copied faster.
+            if out.len() > 1 << 16 {
+                self.emit(&out);
+                out.clear();
+            }
         }
         self.emit(&out);
         Ok(())

@@ -19,6 +19,9 @@ pub(crate) enum RowKind {
 }
 
 impl RowKind {
+    pub const ALL: [RowKind; 5] =
+        [RowKind::Play, RowKind::Pass, RowKind::Setup, RowKind::Remove, RowKind::Unreadable];
+
     pub fn key(self) -> &'static str {
         ["play", "pass", "setup", "remove", "unreadable"][self as usize]
     }

@@ -10,24 +10,32 @@ use crate::Error;
 use crate::formats::reshape::{self, Edits};
 use crate::formats::{Loss, Losses, gtp, json_text, katago, sgf_text};
 use crate::game::Game;
+use crate::query::facts::Facts;
 use crate::record::{Preferences, Record};
 use crate::repair::{self, Charsets};
 use crate::rules::Referee;
 use crate::sgf::write::Layout;
 use crate::sgf::{FaultKind, GameTree, MAX_GAME_BYTES, MAX_NODES, NodeIndex, Outline, Tree};
-use crate::table::Format;
 use crate::text::Evidence;
+use table::{Stock, Table};
 
 /// A record split into its variations repeats its trunk in each. This is the most that may make.
 const MOST_BYTES_OF_PARTS: usize = 4 * MAX_GAME_BYTES;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub(crate) enum Output {
     Sgf(Layout),
     Json,
     Gtp,
     Katago { all_turns: bool },
-    Moves(Format),
+    Moves(Table),
+}
+
+/// What a worker keeps from one game to the next.
+#[derive(Default)]
+pub(crate) struct Tools {
+    referee: Referee,
+    stock: Option<Stock>,
 }
 
 /// Which lines of a tree are written.
@@ -68,11 +76,11 @@ pub(crate) struct Converted {
 }
 
 impl Conversion {
-    pub fn convert(&self, game: &Game<'_>, referee: &mut Referee) -> Result<Converted, Error> {
+    pub fn convert(&self, game: &Game<'_>, tools: &mut Tools) -> Result<Converted, Error> {
         let (repaired, mut outline) = (self.repaired(game), Outline::default());
         let charset = game.import.as_ref().map(|_| encoding_rs::UTF_8).or(game.storage.charset());
         let tree = repaired.as_ref().and_then(|text| outline.parse(text, charset).ok());
-        let mut converted = self.parts(game, tree.unwrap_or(game.tree()), referee)?;
+        let mut converted = self.parts(game, tree.unwrap_or(game.tree()), tools)?;
         if matches!(self.output, Output::Sgf(_) | Output::Json) {
             let is_guess = game.tree().charset().evidence == Evidence::Guessed;
             let is_guess = game.import.as_ref().map_or(is_guess, |import| import.is_guess);
@@ -109,7 +117,7 @@ impl Conversion {
         &self,
         game: &Game<'_>,
         tree: Tree<'_>,
-        referee: &mut Referee,
+        tools: &mut Tools,
     ) -> Result<Converted, Error> {
         let mut converted = Converted::default();
         let Converted { parts, losses } = &mut converted;
@@ -118,9 +126,9 @@ impl Conversion {
                 Output::Sgf(_) | Output::Json => {
                     self.write_tree(game.standard_tree(tree, tree.all_nodes()), game, losses)
                 }
-                _ => self.write_line(tree, (game, None), referee, losses)?,
+                _ => self.write_line(tree, (game, None), tools, losses)?,
             };
-            parts.push(Part { bytes, ..self.labelled(&game.with_tree(tree), referee)? });
+            parts.push(Part { bytes, ..self.labelled(&game.with_tree(tree), &mut tools.referee)? });
             return Ok(converted);
         }
         let (record, mut written) = (Record::read(tree)?, 0);
@@ -135,12 +143,12 @@ impl Conversion {
                 self.edits.apply(&record, &mut part, losses);
             }
             let labelled = match self.has_labels() {
-                true => self.labelled(&game.with_tree(part.view()), referee)?,
+                true => self.labelled(&game.with_tree(part.view()), &mut tools.referee)?,
                 false => Part::default(),
             };
             let bytes = match self.output {
                 Output::Sgf(_) | Output::Json => self.write_tree(part, game, losses),
-                _ => self.write_line(part.view(), (game, variation), referee, losses)?,
+                _ => self.write_line(part.view(), (game, variation), tools, losses)?,
             };
             // Nodes cost time even where they leave no bytes.
             written += bytes.len() + size_of::<u64>() * nodes.len();
@@ -210,7 +218,7 @@ impl Conversion {
         &self,
         tree: Tree<'_>,
         (game, variation): (&Game<'_>, Option<usize>),
-        referee: &mut Referee,
+        Tools { referee, stock }: &mut Tools,
         losses: &mut Losses,
     ) -> Result<Vec<u8>, Error> {
         let record = Record::read(tree)?;
@@ -226,8 +234,10 @@ impl Conversion {
                     "its setup comes to more than the limit of {MAX_NODES} rows"
                 )));
             }
-            Output::Moves(format) => {
-                out = table::write(&record, &terms.rules, (game.place(), format), referee, losses)
+            Output::Moves(ref table) => {
+                let frame =
+                    table.frame(&mut Facts::new(&record, &terms, &game.with_tree(tree), referee));
+                out = table.write((&record, &terms.rules), frame, (referee, stock), losses);
             }
             _ => gtp::write(&record, &terms, referee, losses, &mut out)?,
         }

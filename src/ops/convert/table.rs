@@ -1,10 +1,13 @@
-//! The rows of a game's moves, written without a detour through JSON values.
+//! The rows of a game's moves. An archive has millions, so their cells are written ahead.
 
-use std::fmt::Write;
+use std::fmt::Display;
+use std::io::Write;
 
-use crate::board::Color;
-use crate::formats::{Losses, moves};
-use crate::game::Place;
+use crate::board::{Color, Grid, Point, Size};
+use crate::formats::Losses;
+use crate::formats::moves::{self, RowKind};
+use crate::query::facts::{Facts, Value};
+use crate::query::fields::Column;
 use crate::record::{Record, Winner};
 use crate::rules::{Referee, Rules};
 use crate::table::{self as rows, Format};
@@ -13,96 +16,189 @@ const COLUMNS: [&str; 14] = [
     "path", "game", "width", "height", "winner", "move", "action", "color", "point", "x", "y",
     "captures", "captured", "legal",
 ];
+const NUMBERS_AHEAD: u32 = 1000;
 
-pub fn header(format: Format) -> String {
-    match format {
-        Format::Jsonl => String::new(),
-        Format::Tsv => COLUMNS.join("\t") + "\n",
-        Format::Csv | Format::Text => COLUMNS.join(",") + "\n",
-    }
+/// The form of the table, and the fields of the game that follow its own columns.
+#[derive(Clone)]
+pub(crate) struct Table {
+    pub format: Format,
+    fields: Vec<Column>,
 }
 
-/// Writes the cells of a row in turn. Their text needs no escaping.
+/// A few cells, each with what comes before it.
 #[derive(Clone)]
 struct Cells {
-    format: Format,
-    text: String,
-    column: usize,
+    bytes: [u8; 48],
+    length: u8,
 }
 
 impl Cells {
-    fn open(&mut self) {
-        match (self.format, self.column) {
-            (Format::Jsonl, column) => {
-                self.text.extend([if column == 0 { "{\"" } else { ",\"" }, COLUMNS[column], "\":"])
-            }
-            (_, 0) => {}
-            (Format::Tsv, _) => self.text.push('\t'),
-            _ => self.text.push(','),
-        }
-        self.column += 1;
+    fn of(text: &str) -> Cells {
+        let mut bytes = [0; 48];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Cells { bytes, length: text.len() as u8 }
     }
 
-    fn bare(&mut self, value: Option<impl std::fmt::Display>) {
-        self.open();
-        match value {
-            Some(value) => drop(write!(self.text, "{value}")),
-            None if self.format == Format::Jsonl => self.text += "null",
-            None => {}
-        }
-    }
-
-    fn word(&mut self, word: Option<&str>) {
-        let quote = if self.format == Format::Jsonl { "\"" } else { "" };
-        self.bare(word.map(|word| {
-            std::fmt::from_fn(move |f| {
-                [quote, word, quote].iter().try_for_each(|part| f.write_str(part))
-            })
-        }));
-    }
-
-    fn words<'w>(&mut self, words: impl Iterator<Item = &'w str>) {
-        let (brackets, quote, gap) = if self.format == Format::Jsonl {
-            (["[", "]"], "\"", ",")
-        } else {
-            (["", ""], "", " ")
-        };
-        self.bare(Some(brackets[0]));
-        for (index, word) in words.enumerate() {
-            self.text.extend([if index > 0 { gap } else { "" }, quote, word, quote]);
-        }
-        self.text += brackets[1];
+    /// A copy of a fixed length needs no call.
+    #[inline(always)]
+    fn put(&self, out: &mut Vec<u8>) {
+        let end = out.len() + usize::from(self.length);
+        out.extend_from_slice(&self.bytes);
+        out.truncate(end);
     }
 }
 
-pub fn write(
-    record: &Record<'_>,
-    rules: &Rules,
-    (place, format): (Place<'_>, Format),
-    referee: &mut Referee,
-    losses: &mut Losses,
-) -> Vec<u8> {
-    let size = record.size;
-    let mut game = Cells { format, text: String::new(), column: 0 };
-    game.bare(Some(rows::text_cell(format, &place.path.to_string_lossy())));
-    game.bare(place.game);
-    game.bare(Some(size.width()));
-    game.bare(Some(size.height()));
-    game.word(record.winner().map(Winner::key));
-    let mut cells = Cells { text: String::new(), ..game.clone() };
-    moves::list(record, rules, referee, losses, |row| {
-        cells.text += &game.text;
-        cells.column = game.column;
-        cells.bare(Some(row.number));
-        cells.word(Some(row.kind.key()));
-        cells.word(row.color.map(Color::letter));
-        cells.word(row.point.map(|point| size.vertex_name(point)));
-        cells.bare(row.point.map(|point| point.x()));
-        cells.bare(row.point.map(|point| point.y()));
-        cells.bare(Some(row.captured.len()));
-        cells.words(row.captured.iter().map(|&point| size.vertex_name(point)));
-        cells.bare(Some(row.legal));
-        cells.text += if format == Format::Jsonl { "}\n" } else { "\n" };
-    });
-    cells.text.into_bytes()
+/// The cells that come again and again. Each worker keeps those of the last board.
+pub(crate) struct Stock {
+    numbers: Vec<Cells>,
+    /// By the kind of row, then for nobody, Black and White.
+    actions: [[Cells; 3]; 5],
+    points: Grid<Cells>,
+    no_point: Cells,
+}
+
+impl Table {
+    /// A field that is a column already is not repeated.
+    pub fn new(format: Format, fields: Vec<Column>) -> Table {
+        let mut table = Table { format, fields: Vec::new() };
+        for field in fields {
+            if table.names().all(|name| name != field.name()) {
+                table.fields.push(field);
+            }
+        }
+        table
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        COLUMNS.into_iter().chain(self.fields.iter().map(Column::name))
+    }
+
+    pub fn header(&self) -> String {
+        match self.format {
+            Format::Jsonl => String::new(),
+            _ => self.names().map(|name| self.before(name) + name).collect::<String>() + "\n",
+        }
+    }
+
+    fn before(&self, name: &str) -> String {
+        match (self.format, name) {
+            (Format::Jsonl, "path") => format!("{{\"{name}\":"),
+            (Format::Jsonl, _) => format!(",\"{name}\":"),
+            (_, "path") => String::new(),
+            (Format::Tsv, _) => "\t".to_owned(),
+            _ => ",".to_owned(),
+        }
+    }
+
+    fn bare(&self, name: &str, value: Option<impl Display>) -> String {
+        let unknown = if self.format == Format::Jsonl { "null" } else { "" };
+        self.before(name) + &value.map_or(unknown.to_owned(), |value| value.to_string())
+    }
+
+    fn quote(&self) -> &'static str {
+        if self.format == Format::Jsonl { "\"" } else { "" }
+    }
+
+    /// For a text that needs no escaping.
+    fn word(&self, name: &str, word: Option<&str>) -> String {
+        self.bare(name, word.map(|word| [self.quote(), word, self.quote()].concat()))
+    }
+
+    fn field(&self, field: &Column, facts: &mut Facts<'_>) -> String {
+        let cell = match field.read(facts) {
+            value if self.format == Format::Jsonl => rows::json(&value),
+            value @ (Value::Text(_) | Value::Texts(_)) => {
+                rows::text_cell(self.format, &value.to_string())
+            }
+            value => value.to_string(),
+        };
+        self.before(field.name()) + &cell
+    }
+
+    fn stock(&self, size: Size) -> Stock {
+        let place = |point: Option<Point>| {
+            let name = self.word("point", point.map(|point| size.vertex_name(point)));
+            Cells::of(
+                &(name
+                    + &self.bare("x", point.map(Point::x))
+                    + &self.bare("y", point.map(Point::y))),
+            )
+        };
+        let action = |kind: RowKind| {
+            [None, Some(Color::Black), Some(Color::White)].map(|color| {
+                Cells::of(
+                    &(self.word("action", Some(kind.key()))
+                        + &self.word("color", color.map(Color::letter))),
+                )
+            })
+        };
+        Stock {
+            numbers: (0..NUMBERS_AHEAD).map(|number| Cells::of(&number.to_string())).collect(),
+            actions: RowKind::ALL.map(action),
+            points: Grid::from_fn(size, |point| place(Some(point))),
+            no_point: place(None),
+        }
+    }
+
+    /// What every row of a game starts with, and what it ends with.
+    pub fn frame(&self, facts: &mut Facts<'_>) -> [String; 2] {
+        let (place, size) = (facts.game.place(), facts.record.size);
+        let start = [
+            self.bare("path", Some(rows::text_cell(self.format, &place.path.to_string_lossy()))),
+            self.bare("game", place.game),
+            self.bare("width", Some(size.width())),
+            self.bare("height", Some(size.height())),
+            self.word("winner", facts.record.winner().map(Winner::key)),
+            self.before("move"),
+        ];
+        let fields: String = self.fields.iter().map(|field| self.field(field, facts)).collect();
+        [start.concat(), fields + if self.format == Format::Jsonl { "}\n" } else { "\n" }]
+    }
+
+    pub fn write(
+        &self,
+        (record, rules): (&Record<'_>, &Rules),
+        [start, end]: [String; 2],
+        (referee, stock): (&mut Referee, &mut Option<Stock>),
+        losses: &mut Losses,
+    ) -> Vec<u8> {
+        let size = record.size;
+        stock.take_if(|stock| stock.points.size() != size);
+        let stock = &*stock.get_or_insert_with(|| self.stock(size));
+        let (open, gap, close) =
+            if self.format == Format::Jsonl { ("[", ",", "]") } else { ("", " ", "") };
+        let (count, list) = (self.before("captures"), self.before("captured") + open);
+        let endings =
+            [false, true].map(|legal| [close, &self.bare("legal", Some(legal)), &end].concat());
+        // From the end of a row without captures to the move's number in the next.
+        let usual = [&count, "0", &list, &endings[1], &start].concat();
+        let mut out = Vec::with_capacity(record.tree.main_line().len() * (usual.len() + 32));
+        out.extend(start.bytes());
+        moves::list(record, rules, referee, losses, |row| {
+            match stock.numbers.get(row.number as usize) {
+                Some(number) => number.put(&mut out),
+                None => drop(write!(out, "{}", row.number)),
+            }
+            stock.actions[row.kind as usize][row.color.map_or(0, |color| color as usize + 1)]
+                .put(&mut out);
+            row.point.map_or(&stock.no_point, |point| &stock.points[point]).put(&mut out);
+            if row.captured.is_empty() && row.legal {
+                return out.extend_from_slice(usual.as_bytes());
+            }
+            let _ = write!(out, "{count}{}{list}", row.captured.len());
+            for (index, &stone) in row.captured.iter().enumerate() {
+                let parts = [
+                    if index > 0 { gap } else { "" },
+                    self.quote(),
+                    size.vertex_name(stone),
+                    self.quote(),
+                ];
+                parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+            }
+            out.extend_from_slice(endings[usize::from(row.legal)].as_bytes());
+            out.extend_from_slice(start.as_bytes());
+        });
+        out.truncate(out.len() - start.len());
+        out
+    }
 }

@@ -2,7 +2,7 @@ mod reshaping;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 
 use crate::Error;
@@ -14,10 +14,11 @@ use crate::cli::text::{game_name, grouped, say};
 use crate::cli::{advice, session};
 use crate::formats::Loss;
 use crate::game::{Game, Place};
-use crate::ops::convert::{Conversion, Converted, Output, Part, table};
+use crate::ops::convert::table::Table;
+use crate::ops::convert::{Conversion, Converted, Output, Part, Tools};
 use crate::ops::labels::{SortKey, Template};
+use crate::query::fields::Column;
 use crate::record::Preferences;
-use crate::rules::Referee;
 use crate::sgf::write::Layout;
 use crate::table::Format;
 use reshaping::{Reshaping, Split};
@@ -52,6 +53,9 @@ pub struct Args {
     /// The form of the table of moves [default: csv]
     #[arg(long, hide_short_help = true)]
     format: Option<Format>,
+    /// Add these fields of `info` to the table of moves
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', hide_short_help = true)]
+    fields: Vec<String>,
     /// Write a file for each game, named as in '{year}/{date}-{black}-{white}'
     #[arg(long, value_name = "TEMPLATE", help_heading = "Output")]
     name: Option<Template>,
@@ -110,6 +114,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         (args.compact, "--compact", Target::Sgf),
         (args.all_turns, "--all-turns", Target::Katago),
         (args.format.is_some(), "--format", Target::Moves),
+        (!args.fields.is_empty(), "--fields", Target::Moves),
     ] {
         if is_given && form != owner {
             bail!(
@@ -132,7 +137,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         Target::Json => Output::Json,
         Target::Gtp => Output::Gtp,
         Target::Katago => Output::Katago { all_turns: args.all_turns },
-        Target::Moves => Output::Moves(table_format.unwrap_or(Format::Csv)),
+        Target::Moves => {
+            let fields: Result<Vec<_>, _> =
+                args.fields.iter().map(|name| Column::all_named(name.trim())).collect();
+            let fields = fields.map_err(|why| anyhow!("--fields: {why}"))?.concat();
+            Output::Moves(Table::new(table_format.unwrap_or(Format::Csv), fields))
+        }
     };
     let conversion = Conversion {
         output,
@@ -149,12 +159,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 }
 
 impl Task for Convert<'_> {
-    type Tools = Referee;
+    type Tools = Tools;
     type Totals = BTreeMap<Loss, u64>;
     type Row = ();
 
-    fn tools(&self) -> Referee {
-        Referee::default()
+    fn tools(&self) -> Tools {
+        Tools::default()
     }
 
     fn preferences(&self) -> Option<&Preferences> {
@@ -166,17 +176,16 @@ impl Task for Convert<'_> {
     }
 
     fn destination(&self) -> Destination {
-        let output = self.conversion.output;
+        let output = &self.conversion.output;
         let extension = match output {
             Output::Sgf(_) => "sgf",
             Output::Json => "json",
             Output::Gtp => "gtp",
-            Output::Katago { .. } | Output::Moves(Format::Jsonl) => "jsonl",
-            Output::Moves(Format::Tsv) => "tsv",
+            Output::Katago { .. } | Output::Moves(Table { format: Format::Jsonl, .. }) => "jsonl",
+            Output::Moves(Table { format: Format::Tsv, .. }) => "tsv",
             Output::Moves(_) => "csv",
         };
-        let header =
-            if let Output::Moves(format) = output { table::header(format) } else { String::new() };
+        let header = if let Output::Moves(table) = output { table.header() } else { String::new() };
         let is_sorted = !self.args.sort.is_empty();
         Destination {
             header: header.into_bytes(),
@@ -188,11 +197,11 @@ impl Task for Convert<'_> {
     fn game(
         &self,
         game: &Game<'_>,
-        referee: &mut Referee,
+        tools: &mut Tools,
         page: &mut Page<Self::Totals>,
     ) -> Result<(), Error> {
         let (Converted { parts, losses }, place) =
-            (self.conversion.convert(game, referee)?, game.place());
+            (self.conversion.convert(game, tools)?, game.place());
         for Part { variation, name, mut order, bytes } in parts {
             let piece = match self.args.reshaping.split {
                 Some(_) => Piece::apart(place, variation.map(|number| format!("v{number}")), bytes),
