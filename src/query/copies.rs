@@ -9,7 +9,6 @@ use std::io;
 
 use super::alignment::{Alignment, Kind};
 use super::stones::{Stones, mix};
-use crate::board::Symmetry;
 
 /// Different games can share this many opening moves; past that, only a cut copy does.
 const LONGEST_OPENING: usize = 40;
@@ -80,6 +79,7 @@ pub(crate) fn hash_of(bytes: impl IntoIterator<Item = u8>) -> u64 {
 impl Key {
     pub fn new(stones: &Stones, about: &Description<'_>, least_moves: usize) -> Key {
         let canonical = stones.canonical();
+        let whole = canonical.quick_hash(usize::MAX);
         let known = |text: &str| {
             if text.is_empty() { 0 } else { hash_of(text.to_lowercase().bytes()) as u32 | 1 }
         };
@@ -88,13 +88,10 @@ impl Key {
             |text: &[u8]| hash_of(text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
         Key {
             address: 0,
-            fingerprint: about
-                .text
-                .filter(|_| !is_long_enough)
-                .map_or(canonical.hash(usize::MAX), words),
-            place: about.place ^ canonical.hash(usize::MAX),
+            fingerprint: about.text.filter(|_| !is_long_enough).map_or(whole, words),
+            place: about.place ^ whole,
             samples: samples(stones),
-            opening: canonical.hash(SHORTEST_TRUNCATED) as u32,
+            opening: canonical.quick_hash(SHORTEST_TRUNCATED) as u32,
             players: known(about.players.join("\n").trim()),
             date: known(about.date),
             result: known(about.result) as u16,
@@ -118,6 +115,13 @@ impl Key {
         )
     }
 
+    /// The same players, or, as names are spelt in many ways, the same date and result.
+    fn has_header_of(&self, other: &Key) -> bool {
+        let is_same = |a: u32, b: u32| a == b && a != 0;
+        is_same(self.players, other.players)
+            || (is_same(self.date, other.date) && is_same(self.result.into(), other.result.into()))
+    }
+
     /// Whether the headers show two games that merely begin alike. Names and dates are spelt in many
     /// ways, so the more moves they share, the more must differ.
     pub fn is_other_game(&self, other: &Key) -> bool {
@@ -138,19 +142,23 @@ impl Key {
     }
 }
 
-/// The least hashes of the game's runs of moves, which do not depend on orientation.
+/// The least hashes of the game's runs of moves, which depend on neither orientation nor colour.
 fn samples(stones: &Stones) -> [u32; SAMPLES] {
-    let size = stones.size();
-    let (mut least, mut runs) = ([u32::MAX; SAMPLES], [0_u128; 8]);
-    for (index, stone) in stones.moves.iter().enumerate() {
-        for (run, symmetry) in runs.iter_mut().zip(Symmetry::eight()) {
-            *run =
-                (*run << 13 | u128::from(stone.turned(symmetry, size).0)) & ((1 << (13 * RUN)) - 1);
-        }
-        if let Some(&run) = runs.iter().min().filter(|_| index + 1 >= RUN) {
-            let hash = mix(run as u64 ^ mix((run >> 64) as u64));
-            let sample = &mut least[hash as usize % SAMPLES];
-            *sample = (*sample).min((hash >> 32) as u32);
+    let (size, mut least, mut run) = (stones.size(), [u32::MAX; SAMPLES], 0_u64);
+    let from_edge = |at: u8, lines: u8| u64::from(at.min(lines - 1 - at));
+    for (index, pair) in stones.moves.windows(2).enumerate() {
+        let (last, point) = (pair[0].point(), pair[1].point());
+        // For each axis, the move's line and how far it is from the move before.
+        let across =
+            from_edge(point.x(), size.width()) << 2 ^ u64::from(point.x().abs_diff(last.x()));
+        let down =
+            from_edge(point.y(), size.height()) << 2 ^ u64::from(point.y().abs_diff(last.y()));
+        run =
+            (run << 12 ^ across.min(down) << 6 ^ across.max(down)) & ((1 << (12 * (RUN - 1))) - 1);
+        if index + 2 >= RUN {
+            let hash = (run ^ run >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let sample = &mut least[(hash >> 61) as usize % SAMPLES];
+            *sample = (*sample).min((hash >> 29) as u32);
         }
     }
     least
@@ -252,7 +260,6 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
             }
             loaded.sort_unstable();
             for (index, (short, game)) in loaded.iter().enumerate() {
-                let players = keys[*game as usize].players;
                 let longer = loaded[index + 1..]
                     .iter()
                     .take_while(|long| short.is_prefix_of(&long.0))
@@ -260,12 +267,12 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
                 let is_same_game =
                     |long: &u32| !keys[*game as usize].is_other_game(&keys[*long as usize]);
                 let mut longer = longer.map(|long| long.1).filter(is_same_game);
-                let by_players = longer
+                let by_header = longer
                     .clone()
-                    .find(|&long| players != 0 && keys[long as usize].players == players);
+                    .find(|&long| keys[*game as usize].has_header_of(&keys[long as usize]));
                 // Only one, since games that merely begin alike must not be joined through it.
                 if let Some(long) =
-                    by_players.or(longer.next().filter(|_| short.moves.len() >= LONGEST_OPENING))
+                    by_header.or(longer.next().filter(|_| short.moves.len() >= LONGEST_OPENING))
                 {
                     self.join(*game, long);
                 }

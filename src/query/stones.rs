@@ -21,7 +21,11 @@ impl Stone {
     }
 
     pub fn turned(self, symmetry: Symmetry, size: Size) -> Stone {
-        Stone::new(self.color(), symmetry.apply(size, self.point()))
+        // On the bits themselves, so that a run of stones is turned many at a time.
+        let flip = |at: u16, lines: u8, flips| if flips { u16::from(lines) - 1 - at } else { at };
+        let x = flip(self.0 & 63, size.width(), symmetry.flip_x);
+        let y = flip(self.0 >> 6 & 63, size.height(), symmetry.flip_y);
+        Stone(self.0 & 1 << 12 | if symmetry.transpose { x << 6 | y } else { y << 6 | x })
     }
 }
 
@@ -41,17 +45,27 @@ pub(crate) fn mix(value: u64) -> u64 {
     value ^ (value >> 31)
 }
 
+fn stir(hash: u64, word: u16) -> u64 {
+    mix(hash ^ (1 << 16 | u64::from(word)))
+}
+
 impl Stones {
     pub fn new(size: Size, start: Vec<Stone>, moves: Vec<Stone>) -> Stones {
         Stones { sides: (size.width(), size.height()), start, moves }
     }
 
-    pub fn of(record: &Record<'_>) -> Stones {
-        Stones::numbered(record).0
-    }
-
     /// With the number that each move has in the record.
     pub fn numbered(record: &Record<'_>) -> (Stones, Vec<u32>) {
+        let stones = Stones::of(record);
+        let is_stone =
+            |action: Action| action.point().is_some_and(|point| record.size.contains(point));
+        let played = (1..).zip(record.main_line_moves()).filter(|(_, played)| is_stone(played.1));
+        let mut numbers: Vec<u32> = played.map(|(number, _)| number).collect();
+        numbers.drain(..numbers.len() - stones.moves.len());
+        (stones, numbers)
+    }
+
+    pub fn of(record: &Record<'_>) -> Stones {
         let size = record.size;
         let mut setup = std::collections::BTreeMap::from_iter(
             record.implied_stones.iter().map(|&point| (point, Some(Color::Black))),
@@ -61,28 +75,18 @@ impl Stones {
             .into_iter()
             .filter_map(|(point, color)| Some(Stone::new(color?, point)))
             .collect();
-        let (mut moves, mut numbers) = (
-            Vec::with_capacity(record.tree.main_line().len()),
-            Vec::with_capacity(record.tree.main_line().len()),
-        );
-        let mut number = 0;
-        // Driven from inside, the nested iterators cost half as much as in a `for`.
-        record.main_line_moves().for_each(|(color, action)| {
-            number += 1;
-            if let Action::Play(point) = action
-                && size.contains(point)
-            {
+        let mut moves = Vec::with_capacity(record.tree.main_line().len());
+        record.for_each_main_line_move(|color, action| {
+            if let Some(point) = action.point().filter(|&point| size.contains(point)) {
                 moves.push(Stone::new(color, point));
-                numbers.push(number);
             }
         });
         let placed = moves.iter().take_while(|stone| stone.color() == Color::Black).count();
         if start.is_empty() && (2..moves.len()).contains(&placed) {
             start.extend(moves.drain(..placed));
-            numbers.drain(..placed);
         }
         start.sort_unstable();
-        (Stones::new(size, start, moves), numbers)
+        Stones::new(size, start, moves)
     }
 
     pub fn size(&self) -> Size {
@@ -120,13 +124,24 @@ impl Stones {
         self.turned(least.map(|least| least.1).unwrap_or_default())
     }
 
-    /// A hash of the board, the start and so many moves, as they lie.
+    fn head(&self) -> impl Iterator<Item = u16> {
+        let sizes = [self.sides.0.into(), self.sides.1.into(), self.start.len() as u16];
+        sizes.into_iter().chain(self.start.iter().map(|stone| stone.0))
+    }
+
+    /// A hash of the board, the start and so many moves, as they lie. It is never stored.
+    #[cfg(feature = "cli")]
+    pub fn quick_hash(&self, moves: usize) -> u64 {
+        let (fours, rest) = self.moves[..moves.min(self.moves.len())].as_chunks::<4>();
+        let word =
+            |four: &[Stone; 4]| four.iter().fold(1, |word, stone| word << 13 | u64::from(stone.0));
+        let hash = self.head().chain(rest.iter().map(|stone| stone.0)).fold(0, stir);
+        fours.iter().fold(hash, |hash, four| mix(hash ^ word(four)))
+    }
+
+    /// The same in every release.
     pub fn hash(&self, moves: usize) -> u64 {
-        let head = [self.sides.0.into(), self.sides.1.into(), self.start.len() as u16];
-        let words = head
-            .into_iter()
-            .chain(self.start.iter().chain(self.moves.iter().take(moves)).map(|stone| stone.0));
-        words.fold(0, |hash, word| mix(hash ^ (1 << 16 | u64::from(word))))
+        self.head().chain(self.moves.iter().take(moves).map(|stone| stone.0)).fold(0, stir)
     }
 
     pub fn fingerprint(&self) -> u64 {

@@ -91,3 +91,17 @@ fn a_directory_gains_named_files_and_paired_names_are_listed() {
     assert_eq!(scratch.read("n.csv"), "Cho U,张栩\n");
     assert!(scratch.words("edit new.sgf --names n.csv").out.contains("PB[Cho U]"));
 }
+
+#[test]
+fn only_the_chosen_gaps_are_filled_and_rules_must_fit_the_komi() {
+    let master = format!("(;KM[7.5]{})", moves(50, 1));
+    let copy = format!("(;KM[7.5]RU[Japanese]PB[ann99]DT[2019-10-10]{})", moves(50, 1));
+    assert_eq!(merged(&master, &copy, "").1[0]["filled"], json!(["black", "date"]));
+    assert_eq!(merged(&master, &copy, " --fill date").1[0]["filled_with"], json!(["2019-10-10"]));
+}
+
+#[test]
+fn a_short_copy_is_known_after_its_players_are_respelt() {
+    let game = |name, length| format!("(;PB[{name}]DT[2014-12-10]RE[B+R]{})", moves(length, 1));
+    assert_eq!(merged(&game("Fan Yin", 80), &game("范胤", 26), "").1[0]["action"], "known");
+}

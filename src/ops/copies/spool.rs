@@ -24,7 +24,7 @@ impl Spooled {
     /// Parts, each after its length.
     pub fn encode(&self) -> Vec<u8> {
         let stones = |stones: &[Stone]| {
-            stones.iter().flat_map(|stone| stone.0.to_le_bytes()).collect::<Vec<u8>>()
+            stones.iter().map(|stone| stone.0.to_le_bytes()).collect::<Vec<_>>().into_flattened()
         };
         let size = self.stones.size();
         let head = [
@@ -36,7 +36,7 @@ impl Spooled {
         let parts = [&head[..], &start, &moves, self.path.as_bytes(), &self.text]
             .into_iter()
             .chain(self.facts.iter().map(String::as_bytes));
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(parts.clone().map(|part| 4 + part.len()).sum());
         for part in parts {
             bytes.extend((part.len() as u32).to_le_bytes());
             bytes.extend_from_slice(part);
