@@ -101,17 +101,30 @@ pub(crate) fn play_until(
     }
 }
 
+/// Plays at least so many moves of the main line, if it has them, and few more.
+#[cfg(feature = "cli")]
+pub(crate) fn play_opening(record: &Record<'_>, referee: &mut Referee, moves: usize) {
+    let tree = record.tree;
+    let mut with_moves = tree.main_line().filter(|&node| {
+        tree.nodes()[node as usize].plain_move().is_some() || record.moves_in(node).next().is_some()
+    });
+    let end = with_moves.nth(moves).unwrap_or(tree.main_line().end);
+    let _ = play(record, crate::rules::ANY_RULES, referee, 0..end, &mut Legality(true));
+}
+
+struct Legality(bool);
+
+impl Observer for Legality {
+    const HEARS_EVERY_MOVE: bool = false;
+
+    fn after_move(&mut self, step: &Step, _: &Referee) -> ControlFlow<()> {
+        self.0 &= !matches!(step.ruling, Ruling::Illegal(_));
+        ControlFlow::Continue(())
+    }
+}
+
 /// Returns whether every move was legal.
 pub(crate) fn play_main_line(record: &Record<'_>, rules: &Rules, referee: &mut Referee) -> bool {
-    struct Legality(bool);
-    impl Observer for Legality {
-        const HEARS_EVERY_MOVE: bool = false;
-
-        fn after_move(&mut self, step: &Step, _: &Referee) -> ControlFlow<()> {
-            self.0 &= !matches!(step.ruling, Ruling::Illegal(_));
-            ControlFlow::Continue(())
-        }
-    }
     let mut legality = Legality(true);
     let _ = play(record, rules, referee, record.tree.main_line(), &mut legality);
     legality.0
@@ -156,9 +169,9 @@ impl<'w> Walk<'w> {
     pub fn enter(&mut self, node: NodeIndex, observer: &mut impl Observer) -> ControlFlow<()> {
         let record = self.record;
         let (mut sets_up, mut moves) = (false, false);
-        for property in record.tree.properties(node) {
-            sets_up |= Record::is_setup(property.id());
-            moves |= record.move_in(&property).is_some();
+        for id in record.tree.ids(node) {
+            sets_up |= Record::is_setup(id);
+            moves |= id == Id::B || id == Id::W;
         }
         if sets_up {
             observer.before_setup(node, self.referee);

@@ -29,6 +29,14 @@ impl Color {
         }
     }
 
+    /// `B` or `black`, in any letter case.
+    pub(crate) fn named(word: &str) -> Option<Color> {
+        Color::BOTH.into_iter().find(|color| {
+            word.eq_ignore_ascii_case(color.letter())
+                || word.eq_ignore_ascii_case(&color.to_string())
+        })
+    }
+
     /// Margins are Black minus White.
     pub(crate) const fn sign(self) -> i32 {
         match self {

@@ -7,7 +7,7 @@ pub(crate) mod naive;
 mod point;
 mod symmetry;
 mod tiles;
-mod zobrist;
+pub(crate) mod zobrist;
 
 pub(crate) use color::ByColor;
 pub use color::Color;

@@ -16,17 +16,17 @@ const TILES: usize = 256 + ACROSS as usize + 1;
 
 /// Where a point lies among the tiles.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Spot {
-    /// The first of its four tiles, and its bit in the last.
+    /// The first of its four tiles.
     first_tile: u8,
-    last_bit: u8,
     /// The tile that has it in its middle, and its bit there.
     tile: u8,
     bit: u8,
 }
 
 static SPOTS: [Spot; 4096] = {
-    let mut spots = [Spot { first_tile: 0, last_bit: 0, tile: 0, bit: 0 }; 4096];
+    let mut spots = [Spot { first_tile: 0, tile: 0, bit: 0 }; 4096];
     let mut packed = 0;
     while packed < 4096 {
         // Points off any board all go to one place that is on none.
@@ -39,13 +39,34 @@ static SPOTS: [Spot; 4096] = {
         let (across, down) = ((x - 2) / 4, (y - 2) / 4);
         spots[packed] = Spot {
             first_tile: (y / 4 - 1) * ACROSS + x / 4 - 1,
-            last_bit: y % 4 * 8 + x % 4,
             tile: down * ACROSS + across,
             bit: (y - 4 * down) * 8 + x - 4 * across,
         };
         packed += 1;
     }
     spots
+};
+
+/// What follows from a point's bit in the tile that has it in its middle. A look-up is cheaper than
+/// the shifts.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Masks {
+    point: u64,
+    neighbors: u64,
+    in_each_tile: [u64; 4],
+}
+
+static MASKS: [Masks; 64] = {
+    let mut masks = [Masks { point: 0, neighbors: 0, in_each_tile: [0; 4] }; 64];
+    let mut bit = 0;
+    while bit < 64 {
+        let (point, last) = (1 << bit, 1 << (bit / 8 % 4 * 8 + bit % 4));
+        let in_each_tile = [last << 36, last << 32, last << 4, last];
+        masks[bit] = Masks { point, neighbors: spread(point) ^ point, in_each_tile };
+        bit += 1;
+    }
+    masks
 };
 
 impl Spot {
@@ -55,35 +76,38 @@ impl Spot {
     }
 
     #[inline(always)]
+    fn masks(self) -> &'static Masks {
+        &MASKS[usize::from(self.bit) % 64]
+    }
+
+    #[inline(always)]
     fn mask(self) -> u64 {
-        1_u64.wrapping_shl(self.bit.into())
+        self.masks().point
+    }
+
+    #[inline(always)]
+    fn neighbors(self) -> u64 {
+        self.masks().neighbors
     }
 
     #[inline(always)]
     fn in_each_tile(self, mut change: impl FnMut(usize, u64)) {
-        let (first, mask) =
-            (usize::from(self.first_tile), 1_u64.wrapping_shl(self.last_bit.into()));
-        change(first, mask << 36);
-        change(first + 1, mask << 32);
-        change(first + usize::from(ACROSS), mask << 4);
-        change(first + usize::from(ACROSS) + 1, mask);
+        let (first, masks) = (usize::from(self.first_tile), &self.masks().in_each_tile);
+        change(first, masks[0]);
+        change(first + 1, masks[1]);
+        change(first + usize::from(ACROSS), masks[2]);
+        change(first + usize::from(ACROSS) + 1, masks[3]);
     }
 }
 
 /// The points of a tile and their neighbours.
 #[inline(always)]
-fn spread(points: u64) -> u64 {
+const fn spread(points: u64) -> u64 {
     points
         | points << 8
         | points >> 8
         | (points & !RIGHT_COLUMN) << 1
         | (points >> 1) & !RIGHT_COLUMN
-}
-
-/// The neighbours of one point that is not on its tile's border.
-#[inline(always)]
-fn neighbors(point: u64) -> u64 {
-    (point >> 8).wrapping_mul(0x0001_0281)
 }
 
 /// A bit for each point, row by row.
@@ -94,6 +118,8 @@ pub(crate) struct Board {
     stones: [ByColor<u64>; TILES],
     /// The points of the board.
     inside: [u64; TILES],
+    /// Those that a stone has left, each only in the tile that has it in its middle.
+    vacated: [u64; 256],
     hash: u64,
     count: u16,
     /// The most stones that there were when one was taken off.
@@ -107,6 +133,7 @@ impl Board {
             size,
             stones: [ByColor::default(); TILES],
             inside: [0; TILES],
+            vacated: [0; 256],
             hash: 0,
             count: 0,
             peak: 0,
@@ -124,6 +151,7 @@ impl Board {
         }
         let used = (usize::from(size.height()).div_ceil(4) + 1) * usize::from(ACROSS);
         self.stones[..used].fill(ByColor::default());
+        self.vacated[..used].fill(0);
         (self.hash, self.count, self.peak) = (0, 0, 0);
     }
 
@@ -142,6 +170,12 @@ impl Board {
     /// Whether the board holds more stones than it ever has.
     pub fn is_fullest(&self) -> bool {
         self.count > self.peak
+    }
+
+    /// Whether a stone has ever left this point. If none has, a stone there makes a new position.
+    pub fn was_vacated(&self, point: Point) -> bool {
+        let spot = Spot::of(point);
+        self.vacated[usize::from(spot.tile)] & spot.mask() != 0
     }
 
     #[inline(always)]
@@ -188,7 +222,9 @@ impl Board {
 
     #[inline(always)]
     fn lift(&mut self, color: Color, point: Point) {
-        self.flip(color, Spot::of(point));
+        let spot = Spot::of(point);
+        self.flip(color, spot);
+        self.vacated[usize::from(spot.tile)] |= spot.mask();
         self.hash ^= zobrist::key(color, point);
         self.peak = self.peak.max(self.count);
         self.count -= 1;
@@ -206,7 +242,7 @@ impl Board {
         self.put(color, point);
         let spot = Spot::of(point);
         let (tile, by_liberty) = (usize::from(spot.tile), spread(self.empty_in(spot.tile)));
-        let suspects = neighbors(spot.mask()) & self.stones[tile][color.opponent()] & !by_liberty;
+        let suspects = spot.neighbors() & self.stones[tile][color.opponent()] & !by_liberty;
         let before = self.count;
         self.remove_smothered(color.opponent(), point, suspects, &mut removed);
         if self.count < before {
@@ -216,15 +252,15 @@ impl Board {
         self.count < before
     }
 
-    /// Plays for the colours in turn as long as it is plain that nothing is captured. This is the
-    /// hot loop. `next` gives a point for a colour, and `placed` hears of it and the new hash;
-    /// either can stop it. The last point given may not have been played.
+    /// Plays for the colours in turn as long as it is plain that nothing is captured and that the
+    /// position is new. This is the hot loop. `next` gives a point for a colour, and `placed` hears
+    /// of it and the new hash. The last point given may not have been played.
     #[inline(always)]
     pub fn play_quiet_moves(
         &mut self,
         first: Color,
         mut next: impl FnMut(Color) -> Option<Point>,
-        mut placed: impl FnMut(Color, Point, u64) -> bool,
+        mut placed: impl FnMut(Color, Point, u64),
     ) {
         let (mut hash, mut count) = (self.hash, self.count);
         // Expanded once for each colour, so that each gets code of its own.
@@ -233,7 +269,8 @@ impl Board {
                 match next($color) {
                     Some(point) if self.put_if_quiet($color, point) => {
                         (hash, count) = (hash ^ zobrist::key($color, point), count + 1);
-                        placed($color, point, hash)
+                        placed($color, point, hash);
+                        true
                     }
                     _ => false,
                 }
@@ -249,19 +286,19 @@ impl Board {
     #[inline(always)]
     fn put_if_quiet(&mut self, color: Color, point: Point) -> bool {
         let spot = Spot::of(point);
-        let (tile, here) = (usize::from(spot.tile), spot.mask());
+        let (tile, here, around) = (usize::from(spot.tile), spot.mask(), spot.neighbors());
         let (friends, enemies) = (self.stones[tile][color], self.stones[tile][color.opponent()]);
         let empty = self.inside[tile] ^ friends ^ enemies;
-        if empty & here == 0 {
+        if (!empty | self.vacated[tile]) & here != 0 {
             return false;
         }
-        let by_liberty = spread(empty ^ here);
-        // Without the last column, nothing can spread round the edge, and no mask is needed.
-        let inner = enemies & !RIGHT_COLUMN;
-        let step = |life: u64| life | (life << 1 | life >> 1 | life << 8 | life >> 8) & inner;
-        let living_enemies = step(step(by_liberty & inner));
-        if neighbors(here) & enemies & !living_enemies != 0
-            || by_liberty & (here | neighbors(here) & friends) == 0
+        // Without the last column, nothing can spread round the edge and come back.
+        let beside = |points: u64| points << 1 | points >> 1 | points << 8 | points >> 8;
+        let by_liberty = beside((empty ^ here) & !RIGHT_COLUMN);
+        let step = |life: u64| life | beside(life & enemies & !RIGHT_COLUMN);
+        if by_liberty & (here | around & friends) == 0
+            || (around & enemies & !by_liberty != 0
+                && around & enemies & !step(step(step(by_liberty))) != 0)
         {
             return false;
         }
@@ -345,12 +382,12 @@ impl Board {
         let mut traced = 0;
         while let Some(&stone) = chain.get(traced) {
             let spot = Spot::of(stone);
-            if self.empty_in(spot.tile) & neighbors(spot.mask()) != 0
+            if self.empty_in(spot.tile) & spot.neighbors() != 0
                 || living[usize::from(stone.y())] >> stone.x() & 1 != 0
             {
                 return true;
             }
-            let mut friends = self.stones[usize::from(spot.tile)][color] & neighbors(spot.mask());
+            let mut friends = self.stones[usize::from(spot.tile)][color] & spot.neighbors();
             while friends != 0 {
                 let step = friends.trailing_zeros() as isize - isize::from(spot.bit);
                 let next = Point::unpack(stone.packed().wrapping_add_signed(if step % 8 == 0 {
@@ -413,7 +450,7 @@ mod tests {
                 } else {
                     let mut removed = Vec::new();
                     let (mut offered, mut is_quiet) = (Some(point), false);
-                    board.play_quiet_moves(color, |_| offered.take(), |_, _, _| std::mem::replace(&mut is_quiet, true));
+                    board.play_quiet_moves(color, |_| offered.take(), |_, _, _| is_quiet = true);
                     if !is_quiet {
                         board.play(color, point, |color, stone| removed.push((stone, color)));
                     }

@@ -17,6 +17,6 @@ static KEYS: [[u64; 4096]; 2] = {
 };
 
 #[inline(always)]
-pub(super) fn key(color: Color, point: Point) -> u64 {
+pub(crate) fn key(color: Color, point: Point) -> u64 {
     KEYS[color as usize][point.packed()]
 }

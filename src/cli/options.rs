@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -13,6 +14,7 @@ use encoding_rs::Encoding;
 use super::selection::Selection;
 use super::text::{Paint, path_name};
 use crate::batch::{self, Input, List};
+use crate::board::{Color, Size};
 use crate::diagram::region::Region;
 use crate::query::fields::Column;
 use crate::record::{KomiChoice, Preferences};
@@ -380,4 +382,23 @@ pub fn region(text: &str) -> Result<Region> {
             "give two corners such as A1:K10, a side or corner such as top-left, `auto` or `all`"
         )
     })
+}
+
+/// `1-50`, `101-` or `all`.
+pub fn moves(text: &str) -> Result<RangeInclusive<u32>> {
+    let (first, last) =
+        if text == "all" { ("", "") } else { text.split_once('-').unwrap_or((text, text)) };
+    let number = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = number(first, 0).zip(number(last, u32::MAX)).map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or_else(|| anyhow!("give a first and a last move, as in 1-50 or 101-, or `all`"))
+}
+
+pub fn player(text: &str) -> Result<Color> {
+    Color::named(text).ok_or_else(|| anyhow!("give black or white"))
+}
+
+pub fn size(text: &str) -> Result<Size> {
+    Size::parse(text).ok_or_else(|| anyhow!("a side has 1 to 52 lines; write 19, or 7x11"))
 }

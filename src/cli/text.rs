@@ -57,6 +57,11 @@ pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+/// A share of the games that were decided.
+pub fn win_rate(wins: u64, losses: u64) -> String {
+    if wins + losses == 0 { "-".to_owned() } else { percent(wins, wins + losses) }
+}
+
 pub fn bar(part: u64, whole: u64) -> String {
     const LONGEST: u64 = 20;
     "#".repeat((LONGEST * part + whole / 2).checked_div(whole).unwrap_or(0) as usize)

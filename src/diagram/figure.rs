@@ -83,7 +83,7 @@ impl Figure {
         Figure {
             stones,
             marks: Grid::filled(size, None),
-            view: super::region::whole(size),
+            view: Rectangle::whole(size),
             last_move: None,
             highlights: Vec::new(),
             dimmed: Vec::new(),

@@ -26,10 +26,6 @@ pub enum Region {
     Between(String, String),
 }
 
-pub(crate) fn whole(size: Size) -> Rectangle {
-    Rectangle::spanning(Point::new(0, 0), Point::new(size.width() - 1, size.height() - 1))
-}
-
 impl Region {
     /// Reads `all`, `auto`, a side or corner such as `top-left`, or two corners such as `A1:K10`.
     pub fn parse(text: &str) -> Option<Region> {
@@ -52,11 +48,17 @@ impl Region {
 
     /// `None` asks for each figure to be cropped to its stones.
     pub(crate) fn on(&self, record: &Record<'_>) -> Result<Option<Rectangle>, Error> {
-        let size = record.size;
+        match self {
+            Region::Recorded if is_problem(record) => Ok(None),
+            _ => self.within(record.size),
+        }
+    }
+
+    /// As [`Region::on`], for any board of this size.
+    pub(crate) fn within(&self, size: Size) -> Result<Option<Rectangle>, Error> {
         Ok(Some(match self {
             Region::Cropped => return Ok(None),
-            Region::Recorded if is_problem(record) => return Ok(None),
-            Region::Recorded | Region::Whole => whole(size),
+            Region::Recorded | Region::Whole => Rectangle::whole(size),
             Region::Halves(across, down) => {
                 let half = |which: i8, lines: u8| {
                     (
@@ -98,7 +100,7 @@ pub(super) fn around_stones(figure: &Figure) -> Rectangle {
 
 pub(crate) fn around_points(size: Size, used: impl Iterator<Item = Point> + Clone) -> Rectangle {
     let Some(Rectangle { top_left, bottom_right }) = Rectangle::around(used) else {
-        return whole(size);
+        return Rectangle::whole(size);
     };
     // A cut just short of an edge would hide how near that edge is.
     let low = |at: u8| if at <= MARGIN + 2 { 0 } else { at - MARGIN };

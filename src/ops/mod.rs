@@ -25,6 +25,8 @@ pub(crate) mod labels;
 pub(crate) mod merge;
 pub(crate) mod moment;
 #[cfg(feature = "cli")]
+pub(crate) mod openings;
+#[cfg(feature = "cli")]
 pub(crate) mod outcomes;
 pub(crate) mod repair;
 pub(crate) mod replay;

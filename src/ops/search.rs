@@ -1,5 +1,9 @@
 //! Finds a position or a shape in games.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::Moment;
@@ -10,10 +14,10 @@ use crate::diagram::region::Region;
 use crate::diagram::{Inherited, Mark, Shape};
 use crate::game::Game;
 use crate::query::pattern::{Pattern, PatternError};
-use crate::query::search::{Likeness, Matcher, Spot};
+use crate::query::search::{Likeness, Matcher, Scope, Spot};
 use crate::record::{Outcome, Winner};
 use crate::rules::Referee;
-use crate::sgf::Tree;
+use crate::sgf::{Id, Tree};
 
 impl Game<'_> {
     /// The position at a moment, as a pattern. It is the whole board unless `region`, or else `VW`,
@@ -34,7 +38,7 @@ impl Game<'_> {
 /// The move after a match, in the pattern's colours and orientation.
 pub(crate) type Next = Option<(Color, Spot)>;
 
-/// Where a pattern appears in a main line.
+/// Where a pattern appears in a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Match {
@@ -48,17 +52,28 @@ pub struct Match {
     pub corner: Point,
     /// The next move as on the pattern, as in `B C3`, `W elsewhere` and `B pass`.
     pub next: Option<String>,
+    /// The first line that has it; 0 is the main line.
+    pub variation: u32,
+    /// In a [local](Search::local) search, whether other moves came before `next`.
+    pub elsewhere_first: bool,
+    /// Whether the same shape has stood on the same points before, as in a ko.
+    pub remade: bool,
     corner_name: &'static str,
     pub(super) answer: Next,
 }
 
 impl Serialize for Match {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Match { move_number, orientation, swapped, corner_name, next, .. } = self;
-        let row = serde_json::json!({
-            "move": move_number, "orientation": orientation, "swapped": swapped, "corner": corner_name, "next": next,
-        });
-        row.serialize(serializer)
+        let mut row = serializer.serialize_struct("Match", 8)?;
+        row.serialize_field("move", &self.move_number)?;
+        row.serialize_field("orientation", &self.orientation)?;
+        row.serialize_field("swapped", &self.swapped)?;
+        row.serialize_field("corner", self.corner_name)?;
+        row.serialize_field("next", &self.next)?;
+        row.serialize_field("variation", &self.variation)?;
+        row.serialize_field("elsewhere_first", &self.elsewhere_first)?;
+        row.serialize_field("remade", &self.remade)?;
+        row.end()
     }
 }
 
@@ -75,6 +90,7 @@ impl Serialize for Match {
 pub struct Search {
     pub(crate) pattern: Pattern,
     likeness: Likeness,
+    scope: Scope,
     matcher: Matcher,
     referee: Referee,
 }
@@ -82,7 +98,8 @@ pub struct Search {
 impl Clone for Search {
     fn clone(&self) -> Search {
         let (pattern, matcher) = (self.pattern.clone(), self.matcher.clone());
-        Search { pattern, matcher, likeness: self.likeness, referee: Referee::default() }
+        let (likeness, scope) = (self.likeness, self.scope.clone());
+        Search { pattern, matcher, likeness, scope, referee: Referee::default() }
     }
 }
 
@@ -96,6 +113,7 @@ impl Search {
             matcher: Matcher::new(&pattern, likeness),
             pattern,
             likeness,
+            scope: Scope::default(),
             referee: Referee::default(),
         })
     }
@@ -116,6 +134,30 @@ impl Search {
         self.allowing(likeness)
     }
 
+    /// Also searches the variations.
+    pub fn with_variations(mut self) -> Search {
+        self.scope.variations = true;
+        self
+    }
+
+    /// Only where it is this player's turn, in the pattern's colours.
+    pub fn with_to_play(mut self, player: Color) -> Search {
+        self.scope.to_play = Some(player);
+        self
+    }
+
+    /// Only where the pattern appears at one of these moves.
+    pub fn during(mut self, moves: RangeInclusive<u32>) -> Search {
+        self.scope.moves = moves;
+        self
+    }
+
+    /// Takes as `next` the next move inside the pattern's area, however much later it comes.
+    pub fn local(mut self) -> Search {
+        self.scope.is_local = true;
+        self
+    }
+
     /// A pattern that stays on the board is found once, when it appears. There are at most 1,000.
     pub fn matches(&mut self, game: &Game<'_>) -> Result<Vec<Match>, Error> {
         Ok(self.find(game)?.map(|found| found.matches).unwrap_or_default())
@@ -123,7 +165,10 @@ impl Search {
 
     pub(crate) fn find(&mut self, game: &Game<'_>) -> Result<Option<Found>, Error> {
         let record = game.record()?;
-        let hits = self.matcher.hits(&record, &mut self.referee);
+        let hits = self.matcher.hits(&record, &self.scope, &mut self.referee);
+        if hits.is_empty() {
+            return Ok(None);
+        }
         let mut moves: Vec<u32> = hits.iter().map(|hit| hit.number).collect();
         moves.dedup();
         let matches = hits.iter().map(|hit| Match {
@@ -132,16 +177,23 @@ impl Search {
             swapped: hit.swaps,
             corner: hit.corner,
             next: move_name(hit.next, &self.pattern),
+            variation: hit.variation,
+            elsewhere_first: hit.elsewhere_first,
+            remade: hit.is_remade,
             corner_name: record.size.vertex_name(hit.corner),
             answer: hit.next,
         });
-        let found = || Found {
+        let [black, white] = [Id::PB, Id::PW].map(|id| record.info_text(id).map(Cow::into_owned));
+        Ok(Some(Found {
             moves,
             matches: matches.collect(),
             result: record.outcome(),
+            black,
+            white,
+            date: record.date_text().map(Cow::into_owned),
             winner: record.winner(),
-        };
-        Ok((!hits.is_empty()).then(found))
+            year: record.date().and_then(|date| date.first()).map(|date| date.year),
+        }))
     }
 }
 
@@ -151,9 +203,14 @@ impl Search {
 pub(crate) struct Found {
     pub moves: Vec<u32>,
     pub matches: Vec<Match>,
-    result: Option<Outcome>,
+    pub result: Option<Outcome>,
+    pub black: Option<String>,
+    pub white: Option<String>,
+    pub date: Option<String>,
     #[serde(skip)]
     pub winner: Option<Winner>,
+    #[serde(skip)]
+    pub year: Option<u32>,
 }
 
 fn move_name(next: Next, pattern: &Pattern) -> Option<String> {
@@ -163,5 +220,5 @@ fn move_name(next: Next, pattern: &Pattern) -> Option<String> {
         Spot::Elsewhere => "elsewhere",
         Spot::Pass => "pass",
     };
-    Some(format!("{} {place}", color.letter()))
+    Some([color.letter(), " ", place].concat())
 }

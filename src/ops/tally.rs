@@ -21,34 +21,59 @@ pub(crate) struct Reply {
     pub matches: u64,
     pub black_wins: u64,
     pub white_wins: u64,
+    pub elsewhere_first: u64,
+    pub first_year: Option<u32>,
+    pub last_year: Option<u32>,
+}
+
+impl Reply {
+    pub fn absorb(&mut self, more: &Reply) {
+        self.matches += more.matches;
+        self.black_wins += more.black_wins;
+        self.white_wins += more.white_wins;
+        self.elsewhere_first += more.elsewhere_first;
+        self.first_year = self.first_year.into_iter().chain(more.first_year).min();
+        self.last_year = self.last_year.max(more.last_year);
+    }
 }
 
 impl Tally {
+    /// A shape that is remade on the same points counts once.
     pub fn add(&mut self, found: &Found) {
         self.games += 1;
-        for hit in &found.matches {
-            let winner = found.winner.and_then(Winner::color);
+        for hit in found.matches.iter().filter(|hit| !hit.remade) {
+            // The result is that of the main line.
+            let winner = found.winner.and_then(Winner::color).filter(|_| hit.variation == 0);
             let winner = winner.map(|color| if hit.swapped { color.opponent() } else { color });
             let [black_wins, white_wins] =
                 Color::BOTH.map(|color| u64::from(winner == Some(color)));
-            self.merge(
-                hit.answer,
-                Reply { next: hit.next.clone(), matches: 1, black_wins, white_wins },
-            );
+            self.reply(hit.answer, &hit.next).absorb(&Reply {
+                next: None,
+                matches: 1,
+                black_wins,
+                white_wins,
+                elsewhere_first: hit.elsewhere_first.into(),
+                first_year: found.year,
+                last_year: found.year,
+            });
         }
     }
 
-    fn merge(&mut self, next: Next, more: Reply) {
-        let reply = self.replies.entry(next).or_default();
-        reply.next = more.next;
-        reply.matches += more.matches;
-        reply.black_wins += more.black_wins;
-        reply.white_wins += more.white_wins;
+    fn reply(&mut self, next: Next, name: &Option<String>) -> &mut Reply {
+        self.replies.entry(next).or_insert_with(|| Reply { next: name.clone(), ..Reply::default() })
+    }
+
+    pub fn total(&self) -> Reply {
+        let mut total = Reply::default();
+        self.replies.values().for_each(|reply| total.absorb(reply));
+        total
     }
 
     pub fn absorb(&mut self, page: Tally) {
         self.games += page.games;
-        page.replies.into_iter().for_each(|(next, reply)| self.merge(next, reply));
+        page.replies
+            .into_iter()
+            .for_each(|(next, reply)| self.reply(next, &reply.next).absorb(&reply));
     }
 
     /// The most frequent first.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::facts::{Facts, Value};
 use super::stones::{Stones, dyer_signature};
 use crate::board::Color;
-use crate::record::{DateReading, Outcome, Rank, Winner};
+use crate::record::{Outcome, Rank, Winner};
 use crate::sgf::Id;
 
 /// How a field's values compare.
@@ -45,13 +45,6 @@ fn rank<'a>(facts: &Facts<'a>, id: Id) -> Value<'a> {
     )
 }
 
-fn date<'a>(facts: &Facts<'a>) -> Value<'a> {
-    match facts.record.date() {
-        Some(DateReading::Respelt(date)) => text(Some(date.to_string())),
-        _ => info(facts, Id::DT),
-    }
-}
-
 fn year(facts: &Facts<'_>) -> Option<u64> {
     Some(facts.record.date()?.first()?.year.into())
 }
@@ -73,7 +66,7 @@ fields! {
     "black_rank" Rank "`BR`, as in `5k`, `7d` or `9p` if it is understood" |f| rank(f, Id::BR);
     "white" Text "`PW`" |f| info(f, Id::PW);
     "white_rank" Rank "`WR`, likewise" |f| rank(f, Id::WR);
-    "date" Date "`DT`, respelt if it is one plain date" |f| date(f);
+    "date" Date "`DT`, respelt if it is one plain date" |f| text(f.record.date_text());
     "year" Number "Of the first date" |f| year(f).map_or(Value::Null, count);
     "result" Text "In the standard's short form" |f| text(f.record.outcome().map(|outcome| outcome.to_string()));
     "winner" Text "`B`, `W` or `draw`" |f| text(f.record.winner().map(Winner::key));

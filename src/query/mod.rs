@@ -11,6 +11,7 @@ pub(crate) mod pattern;
 #[cfg(feature = "cli")]
 pub(crate) mod properties;
 pub(crate) mod search;
+pub(crate) mod sequence;
 pub(crate) mod stones;
 #[cfg(test)]
 mod tests;

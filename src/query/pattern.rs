@@ -1,5 +1,6 @@
 //! What a search looks for: a whole board, or a part of one with wildcards.
 
+use super::sequence;
 use crate::board::{Color, Grid, Point, Position, Size, Symmetry};
 use crate::sgf::value::Rectangle;
 
@@ -38,7 +39,8 @@ pub struct PatternError(pub(crate) String);
 /// A whole board or a shape, to be looked for by a [`Search`](crate::Search).
 ///
 /// In its text `X`, `O` and `.` are Black, White and empty, `?` is anything, `x` and `o` are that
-/// colour or empty, and `|` and `-` are edges. Rows end at line breaks or at `/`.
+/// colour or empty, and `|` and `-` are edges. Rows end at line breaks or at `/`. A text of moves,
+/// such as `Q16 D4`, stands for the whole 19x19 board after them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     pub(crate) cells: Grid<Cell>,
@@ -52,7 +54,12 @@ impl std::str::FromStr for Pattern {
     type Err = PatternError;
 
     fn from_str(text: &str) -> Result<Pattern, PatternError> {
-        Pattern::parse(text).map_err(PatternError)
+        if !sequence::is_sequence(text) {
+            return Pattern::parse(text).map_err(PatternError);
+        }
+        let position =
+            sequence::position_after(text, Size::STANDARD, None).map_err(PatternError)?;
+        Ok(Pattern::of_position(&position, Rectangle::whole(Size::STANDARD), &[]))
     }
 }
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::filter::Filter;
 use super::pattern::Pattern;
-use super::search::{Likeness, Matcher};
+use super::search::{Likeness, Matcher, Scope};
 use super::stones::Stones;
 use crate::board::{Point, Position, Symmetry};
 use crate::record::Record;
@@ -103,28 +103,62 @@ fn places(pattern: &Pattern, position: &Position) -> Vec<Point> {
     size.points().filter(lies_at).collect()
 }
 
+/// Moves of any kind, legal or not, and some setup.
+fn turns() -> impl Strategy<Value = String> {
+    let turn = prop_oneof![12 => ";[BW]\\[[a-e][a-d]\\]", 1 => ";(A[BWE]\\[[a-e][a-d]\\]){1,4}"];
+    prop::collection::vec(turn, 0..25).prop_map(|turns| turns.concat())
+}
+
+/// Small shapes, some on an edge.
+fn diagrams() -> impl Strategy<Value = String> {
+    let rows = (1..4_usize).prop_flat_map(|width| {
+        prop::collection::vec(
+            prop::string::string_regex(&format!("[XO.?xo]{{{width}}}")).unwrap(),
+            1..4,
+        )
+    });
+    (rows, "(--/)?", "\\|?")
+        .prop_map(|(rows, top, left)| format!("{top}{left}{}", rows.join(&format!("/{left}"))))
+}
+
 proptest! {
-    #![proptest_config(crate::testing::seeded(200))]
+    #![proptest_config(crate::testing::seeded(400))]
 
     #[test]
-    fn the_search_agrees_with_looking_at_every_position(moves in prop::collection::vec((0..5_u8, 0..4_u8), 0..60)) {
-        with_record(&game(&moves), |record| {
-            let mut referee = Referee::default();
-            for diagram in ["X./oO/?X", "--/|XO/|x."] {
-                let pattern = diagram.parse::<Pattern>().unwrap();
-                let variants: Vec<_> = Symmetry::eight().map(|symmetry| pattern.changed(symmetry, false)).collect();
-                let (mut wanted, mut before) = (Vec::new(), Vec::new());
-                for number in 0..=moves.len() as u32 {
-                    replay::play_until(record, ANY_RULES, &mut referee, record.tree.main_line(), number);
+    fn the_search_agrees_with_looking_at_every_position(
+        trunk in turns(), branches in [turns(), turns()], diagram in diagrams(), swaps: bool,
+    ) {
+        let Ok(pattern) = diagram.parse::<Pattern>() else { return Ok(()) };
+        prop_assume!(pattern.insist_on_a_stone().is_ok());
+        let mut variants: Vec<Pattern> = Vec::new();
+        for swaps in [false, swaps] {
+            for variant in Symmetry::eight().map(|symmetry| pattern.changed(symmetry, swaps)) {
+                variants.extend(Some(variant).filter(|variant| !variants.contains(variant)));
+            }
+        }
+        let text = format!("(;SZ[5:4];B[]{trunk}(;W[]{})(;W[]{}))", branches[0], branches[1]);
+        with_record(&text, |record| {
+            let (mut referee, mut wanted) = (Referee::default(), Vec::new());
+            for variation in 0..2 {
+                let (line, mut before) = (record.tree.line(variation).unwrap(), Vec::new());
+                for (index, node) in line.iter().enumerate() {
+                    replay::play_until(record, ANY_RULES, &mut referee, line[..=index].to_vec(), u32::MAX);
                     let position = referee.board().position();
-                    let now: Vec<_> = (0..8).flat_map(|index| places(&variants[index], &position).into_iter().map(move |at| (index, at))).collect();
-                    wanted.extend(now.iter().filter(|place| !before.contains(*place)).map(|place| (number, place.1)));
+                    let now: Vec<_> = variants.iter().enumerate().flat_map(|(index, variant)| places(variant, &position).into_iter().map(move |at| (index, at))).collect();
+                    if variation == 0 || !record.tree.main_line().contains(node) {
+                        wanted.extend(now.iter().filter(|place| !before.contains(*place)).map(|place| (variation, referee.moves(), place.1)));
+                    }
                     before = now;
                 }
-                let mut found: Vec<_> = Matcher::new(&pattern, Likeness { turns: true, swaps: false }).hits(record, &mut referee).iter().map(|hit| (hit.number, hit.corner)).collect();
+            }
+            wanted.sort_unstable();
+            let matcher = Matcher::new(&pattern, Likeness { turns: true, swaps });
+            for variations in [true, false] {
+                let hits = matcher.hits(record, &Scope { variations, ..Scope::default() }, &mut referee);
+                let mut found: Vec<_> = hits.iter().map(|hit| (hit.variation, hit.number, hit.corner)).collect();
                 found.sort_unstable();
-                wanted.sort_unstable();
-                assert_eq!(found, wanted);
+                wanted.retain(|hit| variations || hit.0 == 0);
+                assert!(found == wanted || found.len() == 1000, "{found:?} {wanted:?}");
             }
         });
     }

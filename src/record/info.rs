@@ -89,6 +89,15 @@ impl<'a> Record<'a> {
         Some(DateReading::of(&self.info_text(Id::DT)?))
     }
 
+    /// `DT`, respelt if it is one plain date.
+    pub fn date_text(&self) -> Option<Cow<'a, str>> {
+        let written = self.info_text(Id::DT)?;
+        match DateReading::of(&written) {
+            DateReading::Respelt(date) => Some(date.to_string().into()),
+            _ => Some(written),
+        }
+    }
+
     /// The rule set that the record names, if it is one that we know.
     pub fn recorded_rules(&self) -> Option<Cow<'static, Rules>> {
         if let Some(custom) = self.custom_rules() {

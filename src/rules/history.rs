@@ -30,43 +30,20 @@ pub(super) struct Turn {
     pub kind: TurnKind,
 }
 
-const SEEN_WORDS: usize = 256;
-
 /// Turns this close to the end are compared one by one; older ones are looked up.
 const RECENT: usize = if cfg!(test) { 4 } else { 256 };
 
+#[derive(Default)]
 pub(super) struct History {
-    /// A bit for each position so far, by a part of its hash. A clear bit proves a position new.
-    seen: Box<[u64; SEEN_WORDS]>,
     pub turns: Vec<Turn>,
     /// The first turn to have each key, among the first `indexed`. Real games seldom need it.
     index: HashMap<u64, usize>,
     indexed: usize,
 }
 
-impl Default for History {
-    fn default() -> History {
-        History {
-            seen: Box::new([0; SEEN_WORDS]),
-            turns: Vec::new(),
-            index: HashMap::new(),
-            indexed: 0,
-        }
-    }
-}
-
 impl History {
-    /// Returns false if the position is sure to be new.
-    #[inline(always)]
-    pub fn push(&mut self, turn: Turn) -> bool {
-        self.turns.push(turn);
-        let (word, bit) = (&mut self.seen[(turn.hash >> 56) as usize], 1 << (turn.hash & 63));
-        std::mem::replace(word, *word | bit) & bit != 0
-    }
-
     pub fn clear(&mut self) {
         self.turns.clear();
-        self.seen.fill(0);
         self.forget_index();
     }
 
@@ -104,15 +81,18 @@ impl History {
         Some(if situational && left_by == Color::White { !turn.hash } else { turn.hash })
     }
 
-    /// An earlier turn that the last one repeats.
-    pub fn repeated(&mut self, ko: Ko) -> Option<&Turn> {
+    /// An earlier turn that the last one repeats, if one can lie no more than `reach` turns back.
+    pub fn repeated(&mut self, ko: Ko, reach: usize) -> Option<&Turn> {
         let last = self.turns.len() - 1;
         let (hash, key) = (self.turns[last].hash, self.key(last, ko)?);
-        let old = last.saturating_sub(RECENT);
+        let old = last.saturating_sub(RECENT.min(reach));
         for (at, turn) in self.turns[old..last].iter().enumerate().rev() {
             if turn.hash == hash && self.key(old + at, ko) == Some(key) {
                 return Some(&self.turns[old + at]);
             }
+        }
+        if reach <= RECENT {
+            return None;
         }
         while self.indexed < old {
             if let Some(key) = self.key(self.indexed, ko) {

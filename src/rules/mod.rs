@@ -11,6 +11,7 @@ mod referee;
 mod set;
 mod setting;
 pub(crate) mod setup;
+mod trail;
 mod violation;
 
 pub(crate) use fields::FIELDS;
@@ -24,6 +25,7 @@ pub use set::Rules;
 pub(crate) use set::{
     BentFour, Compensation, Counting, Ko, LongCycle, Opening, Placement, Suicide, Tie,
 };
+pub(crate) use trail::Trace;
 pub use violation::Violation;
 pub(crate) use violation::position_after;
 

@@ -32,20 +32,23 @@ pub(crate) struct Tally {
     pub cleanup: Vec<(Color, Point)>,
 }
 
-/// What a point held before a turn changed it.
+/// What a turn did to a point, other than play on it.
 #[derive(Clone, Copy)]
-struct Change {
-    point: Point,
+pub(super) struct Change {
+    pub point: Point,
     before: Option<Color>,
-    captured: bool,
+    pub after: Option<Color>,
+    pub captured: bool,
 }
 
 pub(crate) struct Referee {
     board: Board,
-    history: History,
-    changes: Vec<Change>,
+    pub(super) history: History,
+    pub(super) changes: Vec<Change>,
     prisoners: ByColor<u32>,
     moves: u32,
+    /// No fewer than the turns that put down no stone.
+    idle_turns: usize,
     ko: Ko,
     suicide: Suicide,
     may_pass: bool,
@@ -65,7 +68,7 @@ impl Default for Referee {
             changes: Vec::new(),
             prisoners: ByColor::default(),
             moves: 0,
-
+            idle_turns: 0,
             ko: Ko::Basic,
             suicide: Suicide::Forbidden,
             may_pass: true,
@@ -86,7 +89,7 @@ impl Referee {
         self.board.clear(size);
         self.history.clear();
         self.changes.clear();
-        (self.prisoners, self.moves) = (ByColor::default(), 0);
+        (self.prisoners, self.moves, self.idle_turns) = (ByColor::default(), 0, 0);
         self.passes.0.clear();
         self.supply = rules.stone_supply.map(|stones| stones.map(i64::from));
         self.change_rules(rules);
@@ -126,23 +129,6 @@ impl Referee {
         let turns = &self.history.turns;
         let turn = turns.get(turns.partition_point(|turn| turn.moves < number))?;
         (turn.kind == TurnKind::Stone).then_some((turn.color, turn.point))
-    }
-
-    /// Each new position from the first move's on: the moves that led to it, its hash, and the
-    /// move that followed. A point of `None` is a pass.
-    pub fn positions(
-        &self,
-    ) -> impl Iterator<Item = (u32, u64, impl FnOnce() -> Option<(Color, Option<Point>)>)> {
-        let turns = &self.history.turns;
-        let start = turns.partition_point(|turn| turn.moves == 0) - 1;
-        let is_new = move |&at: &usize| at == start || turns[at].hash != turns[at - 1].hash;
-        (start..turns.len()).filter(is_new).map(move |at| {
-            let next = move || turns[at + 1..].iter().find(|turn| turn.kind != TurnKind::Setup);
-            (turns[at].moves, turns[at].hash, move || {
-                next()
-                    .map(|turn| (turn.color, (turn.kind == TurnKind::Stone).then_some(turn.point)))
-            })
-        })
     }
 
     /// The stones that the last turn took off, a suicide's included.
@@ -228,7 +214,7 @@ impl Referee {
         for (point, stone) in stones {
             let before = self.board.get(point);
             if before != stone {
-                self.changes.push(Change { point, before, captured: false });
+                self.changes.push(Change { point, before, after: stone, captured: false });
                 self.board.set(point, stone);
                 self.restock(before, stone);
             }
@@ -283,33 +269,27 @@ impl Referee {
         point_of: impl Fn(&T, Color) -> Option<Point> + Copy,
         stamp: u32,
     ) -> (usize, Ruling) {
-        let (start, mut ruling) = (self.moves, Ruling::Legal);
-        let progress = |moves: u32| {
-            (
-                moves - start,
-                if (moves - start).is_multiple_of(2) { first } else { first.opponent() },
-            )
-        };
+        let (mut played, mut ruling) = (0, Ruling::Legal);
+        let player =
+            |played: usize| if played.is_multiple_of(2) { first } else { first.opponent() };
         while ruling == Ruling::Legal && !self.checks_every_move {
-            let (played, color) = progress(self.moves);
-            if self.play_quiet_moves(color, &items[played as usize..], point_of, stamp + played) {
+            played += self.play_quiet_moves(
+                player(played),
+                &items[played..],
+                point_of,
+                stamp + played as u32,
+            );
+            let point = items.get(played).and_then(|item| point_of(item, player(played)));
+            let Some(point) = point.filter(|&point| self.board.is_empty(point)) else { break };
+            if self.put(player(played), point, stamp + played as u32, self.changes.len()) {
                 ruling = self.rule();
-                continue;
             }
-            let (played, color) = progress(self.moves);
-            let Some(point) = items
-                .get(played as usize)
-                .and_then(|item| point_of(item, color))
-                .filter(|&point| self.board.is_empty(point))
-            else {
-                break;
-            };
-            ruling = self.play(color, point, stamp + played);
+            played += 1;
         }
-        ((self.moves - start) as usize, ruling)
+        (played, ruling)
     }
 
-    /// Returns whether it stopped after a move that may repeat a position.
+    /// Returns how many it played.
     #[inline(never)]
     fn play_quiet_moves<T>(
         &mut self,
@@ -317,41 +297,32 @@ impl Referee {
         items: &[T],
         point_of: impl Fn(&T, Color) -> Option<Point>,
         stamp: u32,
-    ) -> bool {
-        let (mut items, mut may_repeat, start) =
-            (items.iter(), false, self.history.turns.len() as u32);
+    ) -> usize {
+        let (mut items, turns) = (items.iter(), &mut self.history.turns);
         // Both count up with the turns, which spares two registers.
+        let start = turns.len() as u32;
         let (stamp, moves) = (stamp.wrapping_sub(start), (self.moves + 1).wrapping_sub(start));
-        let (first_change, history) = (self.changes.len() as u32, &mut self.history);
+        let (first_change, kind) = (self.changes.len() as u32, TurnKind::Stone);
         self.board.play_quiet_moves(
             first,
             #[inline(always)]
             |color| point_of(items.next()?, color),
             #[inline(always)]
             |color, point, hash| {
-                let turn = history.turns.len() as u32;
+                let turn = turns.len() as u32;
                 let (stamp, moves) = (stamp.wrapping_add(turn), moves.wrapping_add(turn));
-                may_repeat = history.push(Turn {
-                    hash,
-                    stamp,
-                    moves,
-                    first_change,
-                    point,
-                    color,
-                    kind: TurnKind::Stone,
-                });
-
-                !may_repeat
+                turns.push(Turn { hash, stamp, moves, first_change, point, color, kind });
             },
         );
-        self.moves += self.history.turns.len() as u32 - start;
-        may_repeat
+        let played = turns.len() as u32 - start;
+        self.moves += played;
+        played as usize
     }
 
     #[cold]
     fn overwrite(&mut self, color: Color, point: Point, stamp: u32) -> Ruling {
         let (first_change, before) = (self.changes.len(), self.board.get(point));
-        self.changes.push(Change { point, before, captured: false });
+        self.changes.push(Change { point, before, after: None, captured: false });
         self.board.set(point, None);
         self.restock(before, Some(color));
         self.put(color, point, stamp, first_change);
@@ -363,12 +334,12 @@ impl Referee {
     fn put(&mut self, color: Color, point: Point, stamp: u32, first_change: usize) -> bool {
         let is_suicide = self.board.play(color, point, |victim, point| {
             self.prisoners[victim.opponent()] += 1;
-            self.changes.push(Change { point, before: Some(victim), captured: true });
+            self.changes.push(Change { point, before: Some(victim), after: None, captured: true });
         });
-        self.record(TurnKind::Stone, color, point, stamp, first_change) | is_suicide
+        self.record(TurnKind::Stone, color, point, stamp, first_change);
+        is_suicide || (self.board.was_vacated(point) && !self.board.is_fullest())
     }
 
-    /// Returns false if the position is sure to be new.
     #[inline(always)]
     fn record(
         &mut self,
@@ -377,10 +348,11 @@ impl Referee {
         point: Point,
         stamp: u32,
         first_change: usize,
-    ) -> bool {
+    ) {
         self.moves += u32::from(kind != TurnKind::Setup);
+        self.idle_turns += usize::from(kind != TurnKind::Stone);
         let (hash, moves, first_change) = (self.board.hash(), self.moves, first_change as u32);
-        self.history.push(Turn { hash, stamp, moves, first_change, point, color, kind })
+        self.history.turns.push(Turn { hash, stamp, moves, first_change, point, color, kind });
     }
 
     /// One stone goes back to its bowl and another comes out.
@@ -424,7 +396,9 @@ impl Referee {
             _ => {
                 // Who has the button is a part of the position.
                 let button = self.passes.0.first().filter(|_| self.has_button);
-                let earlier = self.history.repeated(self.ko).map(|turn| turn.moves);
+                // Every stone played since an equal position has had one leave the board for it.
+                let reach = self.changes.len() + self.idle_turns;
+                let earlier = self.history.repeated(self.ko, reach).map(|turn| turn.moves);
                 match (
                     earlier.filter(|&moves| button.is_none_or(|pass| pass.number <= moves)),
                     self.ko,

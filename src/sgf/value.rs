@@ -52,6 +52,10 @@ pub(crate) struct Rectangle {
 
 impl Rectangle {
     /// Takes the corners in any order.
+    pub fn whole(size: Size) -> Rectangle {
+        Rectangle::spanning(Point::new(0, 0), Point::new(size.width() - 1, size.height() - 1))
+    }
+
     pub fn spanning(a: Point, b: Point) -> Rectangle {
         Rectangle {
             top_left: Point::new(a.x().min(b.x()), a.y().min(b.y())),

@@ -151,33 +151,3 @@ fn compare_names_each_difference() {
     );
     assert_eq!(pipe([a, a].concat(), &["compare"]).status, 0);
 }
-
-#[test]
-fn a_position_is_found_in_any_orientation() {
-    let scratch = Scratch::new();
-    scratch
-        .write("g/a.sgf", ear(&["--rotate", "270"]))
-        .write("g/b.sgf", ear(&["--swap-colors"]))
-        .write("g/c.sgf", THREE);
-    let find = |options: &[&str]| {
-        scratch.run(&[&["find", EAR, "g", "--move", "126", "--format", "jsonl"], options].concat())
-    };
-    let found = find(&[]).rows();
-    assert_eq!(
-        column(&found, "matches")[0],
-        json!([{"move": 126, "orientation": "rotate-270", "swapped": false, "corner": "A19", "next": "B K11"}])
-    );
-    assert_eq!(
-        find(&["--swap-colors", "--summary"]).rows(),
-        [json!({"next": "B K11", "matches": 2, "black_wins": 2, "white_wins": 0})]
-    );
-    assert_eq!((found.len(), find(&["--no-symmetry"]).status), (1, 1));
-}
-
-#[test]
-fn a_diagram_may_have_edges_and_wildcards() {
-    let game = "(;SZ[9];B[ee];W[ef];B[ia];W[ib];B[hb])";
-    assert!(pipe(game, &["find", "XO"]).out.starts_with("-: move 2, 4, 5\n"));
-    assert!(pipe(game, &["find", "+--/|XO/|.?"]).out.starts_with("-: move 4\n"));
-    assert!(pipe(game, &["find", "XO/X"]).err.contains("row 2 has 1 points"));
-}

@@ -13,6 +13,7 @@ pub(super) mod info;
 mod inspect;
 mod merge;
 mod new;
+mod openings;
 mod render;
 mod replay;
 mod rules;
@@ -49,6 +50,8 @@ pub(super) enum Command {
     Replay(replay::Args),
     /// Search games for a position or a pattern
     Find(find::Args),
+    /// Build the tree of the openings, or of the play in a corner
+    Openings(openings::Args),
     /// Group the copies of each game
     Dedupe(dedupe::Args),
     /// Take new games, and what their copies add, into a collection
@@ -76,6 +79,7 @@ impl Command {
             Command::Edit(args) => edit::run(&args, global),
             Command::Replay(args) => replay::run(&args, global),
             Command::Find(args) => find::run(&args, global),
+            Command::Openings(args) => openings::run(&args, global),
             Command::Dedupe(args) => dedupe::run(&args, global),
             Command::Merge(args) => merge::run(&args, global),
             Command::Compare(args) => compare::run(&args, global),

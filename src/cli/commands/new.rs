@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = options::rule_change)]
     changes: Vec<String>,
     /// Lines a side, or COLUMNSxROWS [default: 19, or the rule set's]
-    #[arg(long, value_parser = size)]
+    #[arg(long, value_parser = options::size)]
     size: Option<Size>,
     /// Handicap stones: 2 to 9, 13, 17 or 21 on fixed points; 0.5, 1.5 and so on in Sunjang
     #[arg(long, value_name = "N", value_parser = handicap)]
@@ -59,10 +59,6 @@ enum LayoutChoice {
     OldChinese,
     /// None are placed; Black plays them as moves
     Free,
-}
-
-fn size(text: &str) -> Result<Size> {
-    Size::parse(text).ok_or_else(|| anyhow!("a side has 1 to 52 lines; write 19, or 7x11"))
 }
 
 fn handicap(text: &str) -> Result<Handicap> {

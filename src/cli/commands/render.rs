@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 
 use crate::Error;
@@ -68,7 +68,7 @@ struct Choice {
     #[command(flatten)]
     moment: MomentArgs,
     /// A numbered figure of these moves: 1-50, 101-, or all
-    #[arg(long, value_name = "A-B", value_parser = range, conflicts_with = "move_number")]
+    #[arg(long, value_name = "A-B", value_parser = options::moves, conflicts_with = "move_number")]
     moves: Option<RangeInclusive<u32>>,
     /// Successive figures of N moves [default for html: 50]
     #[arg(long, value_name = "N", conflicts_with = "move_number")]
@@ -98,17 +98,6 @@ enum Overlay {
     Liberties,
     /// Groups that are dead, in seki or unsettled (?)
     Status,
-}
-
-fn range(text: &str) -> Result<RangeInclusive<u32>> {
-    let (first, last) =
-        if text == "all" { ("", "") } else { text.split_once('-').unwrap_or((text, text)) };
-    let number = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range =
-        number(first, 1).zip(number(last, u32::MAX)).map(|(first, last)| first.max(1)..=last);
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or_else(|| anyhow!("give a first and a last move, as in 1-50 or 101-, or `all`"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -149,6 +138,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     if form == Medium::Png && !args.files.are_named() && std::io::stdout().is_terminal() {
         bail!("a PNG is not for a terminal; add -o FILE");
     }
+    if args.choice.moves == Some(0..=0) {
+        bail!("--moves counts from 1; --move 0 draws the start");
+    }
     if !(0.1..=20.0).contains(&args.scale) {
         bail!("--scale takes a factor from 0.1 to 20");
     }
@@ -167,8 +159,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 impl Args {
     fn drawing(&self) -> Drawing {
         let Choice { per_figure, all_variations, comments, no_markup, .. } = self.choice;
-        let (moment, moves, region) =
-            (self.choice.moment.moment(), self.choice.moves.clone(), self.choice.region.clone());
+        let (moment, moves, region) = (
+            self.choice.moment.moment(),
+            self.choice.moves.clone().map(|moves| *moves.start().max(&1)..=*moves.end()),
+            self.choice.region.clone(),
+        );
         let overlay = self.choice.overlay.map(|overlay| match overlay {
             Overlay::Count => ops::Overlay::Count,
             Overlay::Liberties => ops::Overlay::Liberties,

@@ -1,48 +1,79 @@
 //! What was played next, and who won, as text.
 
-use crate::board::Grid;
-use crate::cli::text::{bar, grouped, percent, table};
+use crate::board::{Color, Grid};
+use crate::cli::text::{bar, grouped, percent, say, table, win_rate};
 use crate::diagram::plain::{self, Style};
 use crate::diagram::{Figure, Mark};
+use crate::ops::search::Next;
 use crate::ops::tally::{Reply, Tally};
 use crate::query::pattern::{Cell, Pattern};
 use crate::query::search::Spot;
 use crate::sgf::value::Rectangle;
 use crate::table::{self as rows, Format};
 
-const LINES_SHOWN: usize = 26;
+const LETTERS: usize = 26;
 
-pub fn report(tally: &Tally, pattern: &Pattern, format: Format) -> String {
-    let replies = tally.replies();
-    if format != Format::Text {
-        let mut out = rows::bare_header(format, &Reply::default());
-        replies.iter().for_each(|(_, reply)| rows::write_bare(format, reply, &mut out));
-        return out;
+pub fn rows(tally: &Tally, format: Format) -> String {
+    let mut out = rows::bare_header(format, &Reply::default());
+    tally.replies().iter().for_each(|(_, reply)| rows::write_bare(format, reply, &mut out));
+    out
+}
+
+/// The board with the replies lettered, and a table for each player's.
+pub fn report(tally: &Tally, pattern: &Pattern, is_local: bool) -> String {
+    let (replies, total) = (tally.replies(), tally.total());
+    let player = |next: &Next| next.map(|next| next.0);
+    let mut players: Vec<Option<Color>> = Vec::new();
+    for (next, _) in replies.iter().filter(|(next, _)| next.is_some()) {
+        players.extend(Some(player(next)).filter(|player| !players.contains(player)));
     }
+    let most = LETTERS / players.len().max(1);
     let (mut figure, mut letters) = (figure(pattern), 'a'..='z');
-    let mut lines = vec![["", "next", "matches", "", "Black wins"].map(str::to_owned).to_vec()];
-    for &(next, reply) in replies.iter().take(LINES_SHOWN) {
-        let Reply { matches, black_wins: black, white_wins: white, .. } = *reply;
-        let mut letter = String::new();
-        if let Some((_, Spot::At(point))) = next {
-            let mark = &mut figure.marks[pattern.framed(point)];
-            if !matches!(mark, Some(Mark::Label(text)) if text != "?") {
-                *mark = letters.next().map(|letter| Mark::Label(letter.into()));
-            }
-            letter = if let Some(Mark::Label(text)) = mark { text.clone() } else { letter };
-        }
-        let rate = if black + white == 0 { "-".to_owned() } else { percent(black, black + white) };
-        lines.push(vec![
+    let line = |letter: String, name: &str, reply: &Reply| {
+        let years = match reply.first_year.zip(reply.last_year) {
+            Some((first, last)) if first < last => format!("{first}-{last}"),
+            years => years.map_or("-".to_owned(), |years| years.0.to_string()),
+        };
+        let (count, wins) = (reply.matches, win_rate(reply.black_wins, reply.white_wins));
+        let mut cells = vec![
             letter,
-            reply.next.clone().unwrap_or("the end".to_owned()),
-            grouped(matches),
-            bar(matches, replies[0].1.matches),
-            rate,
-        ]);
+            name.to_owned(),
+            grouped(count),
+            bar(count, replies[0].1.matches),
+            wins,
+            years,
+        ];
+        cells.extend(is_local.then(|| percent(reply.elsewhere_first, count)));
+        cells
+    };
+    let heads = ["", "next", "matches", "", "Black wins", "years", "elsewhere first"];
+    let mut lines = vec![heads.map(str::to_owned)[..6 + usize::from(is_local)].to_vec()];
+    for wanted in players.into_iter().chain([None]) {
+        let mut own = replies.iter().filter(|(next, _)| player(next) == wanted).peekable();
+        lines.extend((lines.len() > 1 && own.peek().is_some()).then(Vec::new));
+        for (next, reply) in own.by_ref().take(most) {
+            let mut letter = String::new();
+            if let Some((_, Spot::At(point))) = next {
+                let mark = &mut figure.marks[pattern.framed(*point)];
+                if !matches!(mark, Some(Mark::Label(text)) if text != "?") {
+                    *mark = letters.next().map(|letter| Mark::Label(letter.into()));
+                }
+                letter = if let Some(Mark::Label(text)) = mark { text.clone() } else { letter };
+            }
+            let none = if is_local { "never" } else { "the end" };
+            lines.push(line(letter, reply.next.as_deref().unwrap_or(none), reply));
+        }
+        let mut rest = Reply::default();
+        own.for_each(|(_, reply)| rest.absorb(reply));
+        let name = format!("{} others", wanted.map_or("", Color::letter));
+        lines.extend((rest.matches > 0).then(|| line(String::new(), &name, &rest)));
     }
-    let rest: u64 = replies.iter().skip(LINES_SHOWN).map(|(_, reply)| reply.matches).sum();
-    lines.extend((rest > 0).then(|| vec![String::new(), "others".to_owned(), grouped(rest)]));
-    plain::board(&figure, Style::Ascii) + &table(&lines, "llrlr")
+    let mut text = plain::board(&figure, Style::Ascii) + &table(&lines, "llrlrlr");
+    if is_local {
+        let share = percent(total.elsewhere_first, total.matches);
+        say!(text, "\nIn {share} of the matches, a move was played elsewhere first.");
+    }
+    text
 }
 
 fn figure(pattern: &Pattern) -> Figure {

@@ -7,7 +7,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::diagram::figures::Look;
 use crate::diagram::plain::{self, Style};
-use crate::diagram::region;
 use crate::diagram::{Figure, Heading, Inherited, Mark};
 use crate::ops::moment::{self, Moment};
 use crate::record::{Action, Record, Terms};
@@ -15,6 +14,7 @@ use crate::replay::{Step, Walk};
 use crate::rules::{Referee, Ruling, Violation};
 use crate::safe_text::{printable, wrap};
 use crate::scoring;
+use crate::sgf::value::Rectangle;
 use crate::sgf::{NodeIndex, Tree};
 
 const KEYS: [&str; 9] = [
@@ -187,7 +187,7 @@ impl<'v> Viewer<'v> {
     /// The figure, and the lines that go beside it.
     fn content(&self) -> (Figure, Vec<String>) {
         let (record, here, referee) = (self.record, self.here(), &*self.walk.referee);
-        let view = Some(region::whole(record.size));
+        let view = Some(Rectangle::whole(record.size));
         let mut figure = Look { view, heeds_view: true, with_markup: true, with_comments: true }
             .position(record, here.node, here.inherited, referee);
         let mut panel = vec![moment::describe(record, referee), moment::captures(referee)];

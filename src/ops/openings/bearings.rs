@@ -1,0 +1,71 @@
+//! Knows a position again in any orientation.
+
+use crate::board::{Color, Point, Size, Symmetry, zobrist};
+use crate::query::stones::mix;
+use crate::sgf::value::Rectangle;
+
+/// The part of a board that a tree is about.
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub size: Size,
+    pub view: Rectangle,
+    /// Those that leave the view where it is.
+    keeping: Vec<Symmetry>,
+}
+
+/// A position's hash under each of a frame's symmetries.
+#[derive(Clone, Copy)]
+pub(super) struct Bearings([u64; 8]);
+
+impl Frame {
+    pub fn new(size: Size, view: Rectangle) -> Frame {
+        let mut frame = Frame { size, view, keeping: Vec::new() };
+        frame.keeping =
+            Symmetry::all(size).filter(|&symmetry| frame.source(symmetry) == view).collect();
+        frame
+    }
+
+    /// The part of the board that a symmetry brings into view.
+    fn source(&self, symmetry: Symmetry) -> Rectangle {
+        let back = |point| symmetry.inverse().apply(self.size, point);
+        Rectangle::spanning(back(self.view.top_left), back(self.view.bottom_right))
+    }
+
+    /// A symmetry for each part of the board that is like the view, such as each corner.
+    pub fn copies(&self) -> Vec<Symmetry> {
+        let mut copies: Vec<Symmetry> = Vec::new();
+        for symmetry in Symmetry::all(self.size) {
+            if copies.iter().all(|&known| self.source(known) != self.source(symmetry)) {
+                copies.push(symmetry);
+            }
+        }
+        copies
+    }
+
+    pub fn is_whole_board(&self) -> bool {
+        self.view == Rectangle::whole(self.size)
+    }
+
+    pub fn empty(&self) -> Bearings {
+        Bearings([mix(u64::from(self.size.width()) << 8 | u64::from(self.size.height())); 8])
+    }
+
+    /// Puts a stone down, or takes it off.
+    pub fn toggle(&self, bearings: &mut Bearings, color: Color, point: Point) {
+        for (hash, symmetry) in bearings.0.iter_mut().zip(&self.keeping) {
+            *hash ^= zobrist::key(color, symmetry.apply(self.size, point));
+        }
+    }
+
+    /// The same for every orientation of the position.
+    pub fn key(&self, bearings: &Bearings) -> u64 {
+        bearings.0[..self.keeping.len()].iter().copied().min().unwrap_or_default()
+    }
+
+    /// What turns the position into the one orientation that stands for all. A symmetric position
+    /// has several.
+    pub fn to_standard(&self, bearings: &Bearings) -> impl Iterator<Item = Symmetry> {
+        let key = self.key(bearings);
+        self.keeping.iter().zip(bearings.0).filter(move |pair| pair.1 == key).map(|pair| *pair.0)
+    }
+}

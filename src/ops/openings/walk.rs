@@ -1,0 +1,142 @@
+//! Lays the tree on one board, so that each line can be played as it is written.
+
+use std::io;
+
+use super::bearings::Frame;
+use super::growth::{Edge, Grove, Grown, Results};
+use super::lines::Start;
+use crate::board::{Color, Point, Size};
+use crate::rules::{ANY_RULES, Referee};
+
+/// One move of the tree.
+pub(crate) struct Branch {
+    /// From 1.
+    pub depth: usize,
+    /// Its place among the branches; `None` for a first move.
+    pub parent: Option<usize>,
+    pub color: Color,
+    pub point: Option<Point>,
+    /// Of the position, by any order of moves.
+    pub results: Results,
+    /// The lines that came to it by this move.
+    pub by_this_move: u64,
+    /// The branch under which the position is continued, if it is another.
+    pub transposes_to: Option<usize>,
+}
+
+pub(crate) struct Openings {
+    pub(super) start: Start,
+    pub results: Results,
+    /// Each before those that follow from it, the commonest first.
+    pub branches: Vec<Branch>,
+    /// The lines that have another board or other starting stones.
+    pub left_out: u64,
+    pub least_games: u64,
+    /// Whether its lines are parts of games, in which a move may be elsewhere.
+    pub is_part: bool,
+}
+
+impl Grove {
+    /// `None` if no game was added.
+    pub fn into_tree(self, least_games: Option<u64>) -> io::Result<Option<Openings>> {
+        Ok(self.grow(least_games)?.map(Openings::of))
+    }
+}
+
+/// Of moves that come to the same, books show the one in the top right, nearest the right side.
+fn custom(size: Size, point: Point) -> impl Ord {
+    let (from_right, from_top) = (size.width() - 1 - point.x(), point.y());
+    (from_right + from_top, from_right)
+}
+
+impl Openings {
+    fn of(Grown { start, nodes, left_out, least }: Grown) -> Openings {
+        let (frame, mut referee) = (Frame::new(start.size, start.view), Referee::default());
+        referee.start(frame.size, ANY_RULES);
+        referee.set_up(start.stones.iter().copied(), 0);
+        let mut bearings = frame.empty();
+        for point in frame.view.points() {
+            referee
+                .board()
+                .get(point)
+                .into_iter()
+                .for_each(|color| frame.toggle(&mut bearings, color, point));
+        }
+        let (mut branches, mut homes, mut joins) =
+            (Vec::<Branch>::new(), vec![0; nodes.len()], Vec::new());
+        let mut waiting: Vec<_> =
+            nodes[0].edges.iter().rev().map(|edge| (edge, None, bearings)).collect();
+        while let Some((edge, parent, mut bearings)) = waiting.pop() {
+            let &Edge { step, games, node, transposes } = edge;
+            let depth = parent.map_or(0, |parent: usize| branches[parent].depth) + 1;
+            referee.rewind(depth as u32 - 1);
+            let point = step.point.and_then(|point| {
+                let choices = frame
+                    .to_standard(&bearings)
+                    .map(|turn| turn.inverse().apply(frame.size, point));
+                choices.min_by_key(|&point| custom(frame.size, point))
+            });
+            if let Some(point) = point {
+                referee.play(step.color, point, depth as u32);
+                frame.toggle(&mut bearings, step.color, point);
+                referee
+                    .last_captures()
+                    .for_each(|stone| frame.toggle(&mut bearings, step.color.opponent(), stone));
+            }
+            let (here, results) = (branches.len(), nodes[node].results);
+            if transposes {
+                joins.push((here, node));
+            } else {
+                homes[node] = here;
+                waiting.extend(
+                    nodes[node].edges.iter().rev().map(|edge| (edge, Some(here), bearings)),
+                );
+            }
+            branches.push(Branch {
+                depth,
+                parent,
+                color: step.color,
+                point,
+                results,
+                by_this_move: games,
+                transposes_to: None,
+            });
+        }
+        joins
+            .into_iter()
+            .for_each(|(branch, node)| branches[branch].transposes_to = Some(homes[node]));
+        let (results, is_part) = (nodes[0].results, !frame.is_whole_board());
+        Openings { start, results, branches, left_out, least_games: least, is_part }
+    }
+
+    pub fn size(&self) -> Size {
+        self.start.size
+    }
+
+    pub fn starting_stones(&self) -> usize {
+        self.start.stones.len()
+    }
+
+    /// What a line is: a game, or one of its corners or sides.
+    pub fn unit(&self) -> &'static str {
+        if self.is_part { "sequence" } else { "game" }
+    }
+
+    pub fn move_name(&self, branch: &Branch) -> &'static str {
+        let none = if self.is_part { "tenuki" } else { "pass" };
+        branch.point.map_or(none, |point| self.size().vertex_name(point))
+    }
+
+    /// The moves that lead to a branch, as a search takes them. A colour is named only out of turn.
+    pub fn line(&self, last: usize) -> String {
+        let mut line: Vec<_> =
+            std::iter::successors(Some(last), |&at| self.branches[at].parent).collect();
+        let (mut words, mut player) = (Vec::new(), Color::Black);
+        while let Some(branch) = line.pop().map(|at| &self.branches[at]) {
+            words.extend((branch.color != player).then_some(branch.color.letter()));
+            words.push(self.move_name(branch));
+            player = branch.color.opponent();
+        }
+        words.join(" ")
+    }
+}
