@@ -252,24 +252,24 @@ impl Board {
         self.count < before
     }
 
-    /// Plays for the colours in turn as long as it is plain that nothing is captured and that the
-    /// position is new. This is the hot loop. `next` gives a point for a colour, and `placed` hears
-    /// of it and the new hash. The last point given may not have been played.
+    /// Plays `items` for the colours in turn, as long as it is plain that nothing is captured and
+    /// that the position is new. Each gives `log` an entry, from its colour, its point and the new
+    /// hash. This is the hot loop; the log has a loop of its own, so that both fit the registers.
     #[inline(always)]
-    pub fn play_quiet_moves(
+    pub fn play_quiet_moves<T, E>(
         &mut self,
-        first: Color,
-        mut next: impl FnMut(Color) -> Option<Point>,
-        mut placed: impl FnMut(Color, Point, u64),
-    ) {
-        let (mut hash, mut count) = (self.hash, self.count);
+        (first, items): (Color, &[T]),
+        point_of: impl Fn(&T, Color) -> Option<Point>,
+        log: &mut Vec<E>,
+        mut entry: impl FnMut(Color, Point, u64) -> E,
+    ) -> usize {
+        let mut played = 0;
         // Expanded once for each colour, so that each gets code of its own.
         macro_rules! play {
             ($color:expr) => {
-                match next($color) {
+                match items.get(played).and_then(|item| point_of(item, $color)) {
                     Some(point) if self.put_if_quiet($color, point) => {
-                        (hash, count) = (hash ^ zobrist::key($color, point), count + 1);
-                        placed($color, point, hash);
+                        played += 1;
                         true
                     }
                     _ => false,
@@ -279,7 +279,15 @@ impl Board {
         if first == Color::Black || play!(Color::White) {
             while play!(Color::Black) && play!(Color::White) {}
         }
-        (self.hash, self.count) = (hash, count);
+        let (mut hash, mut color) = (self.hash, first.opponent());
+        log.extend(items[..played].iter().map(|item| {
+            color = color.opponent();
+            let point = point_of(item, color).unwrap_or(Point::new(0, 0));
+            hash ^= zobrist::key(color, point);
+            entry(color, point, hash)
+        }));
+        (self.hash, self.count) = (hash, self.count + played as u16);
+        played
     }
 
     /// Leaves the hash and the count to the caller.
@@ -449,9 +457,7 @@ mod tests {
                     board.set(point, plain[point]);
                 } else {
                     let mut removed = Vec::new();
-                    let (mut offered, mut is_quiet) = (Some(point), false);
-                    board.play_quiet_moves(color, |_| offered.take(), |_, _, _| is_quiet = true);
-                    if !is_quiet {
+                    if board.play_quiet_moves((color, &[point]), |&point, _| Some(point), &mut Vec::new(), |_, _, _| ()) == 0 {
                         board.play(color, point, |color, stone| removed.push((stone, color)));
                     }
                     removed.sort();
