@@ -5,10 +5,11 @@
 //! are confirmed on their moves, which the caller keeps on disk.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io;
 
 use super::alignment::{Alignment, Kind};
-use super::stones::{Stones, mix};
+use super::stones::{Stone, Stones, mix};
 
 /// Different games can share this many opening moves; past that, only a cut copy does.
 const LONGEST_OPENING: usize = 40;
@@ -48,6 +49,8 @@ pub(crate) struct Description<'a> {
     pub text: Option<&'a [u8]>,
     /// The same for a game that is reached twice, by any path.
     pub place: u64,
+    /// Whether a keeper may have unified the names since the game was first met.
+    pub may_be_respelt: bool,
 }
 
 pub(crate) struct Key {
@@ -68,6 +71,7 @@ pub(crate) struct Key {
     merit: Merit,
     is_long_enough: bool,
     can_be_copy: bool,
+    may_be_respelt: bool,
 }
 
 pub(crate) fn hash_of(bytes: impl IntoIterator<Item = u8>) -> u64 {
@@ -99,8 +103,14 @@ impl Key {
             moves: stones.moves.len() as u32,
             merit: about.merit,
             is_long_enough,
+            may_be_respelt: about.may_be_respelt,
             can_be_copy: is_long_enough || about.text.is_some(),
         }
+    }
+
+    /// Equal for exact copies.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// How unlike two games of one group look, before their moves are lined up.
@@ -115,11 +125,13 @@ impl Key {
         )
     }
 
-    /// The same players, or, as names are spelt in many ways, the same date and result.
+    /// The same players or, where names may have been respelt, the same date and result.
     fn has_header_of(&self, other: &Key) -> bool {
         let is_same = |a: u32, b: u32| a == b && a != 0;
         is_same(self.players, other.players)
-            || (is_same(self.date, other.date) && is_same(self.result.into(), other.result.into()))
+            || (self.may_be_respelt
+                && is_same(self.date, other.date)
+                && is_same(self.result.into(), other.result.into()))
     }
 
     /// Whether the headers show two games that merely begin alike. Names and dates are spelt in many
@@ -144,42 +156,63 @@ impl Key {
 
 /// The least hashes of the game's runs of moves, which depend on neither orientation nor colour.
 fn samples(stones: &Stones) -> [u32; SAMPLES] {
-    let (size, mut least, mut run) = (stones.size(), [u32::MAX; SAMPLES], 0_u64);
-    let from_edge = |at: u8, lines: u8| u64::from(at.min(lines - 1 - at));
-    for (index, pair) in stones.moves.windows(2).enumerate() {
-        let (last, point) = (pair[0].point(), pair[1].point());
-        // For each axis, the move's line and how far it is from the move before.
-        let across =
-            from_edge(point.x(), size.width()) << 2 ^ u64::from(point.x().abs_diff(last.x()));
-        let down =
-            from_edge(point.y(), size.height()) << 2 ^ u64::from(point.y().abs_diff(last.y()));
-        run =
-            (run << 12 ^ across.min(down) << 6 ^ across.max(down)) & ((1 << (12 * (RUN - 1))) - 1);
-        if index + 2 >= RUN {
-            let hash = (run ^ run >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            let sample = &mut least[(hash >> 61) as usize % SAMPLES];
-            *sample = (*sample).min((hash >> 29) as u32);
-        }
+    let (size, moves) = (stones.size(), &stones.moves[..]);
+    // For one axis, a move's line from the edge and its distance from the move before.
+    let along = |now: u16, before: u16, lines: u8| {
+        let (now, before) = ((now & 63) as i16, (before & 63) as i16);
+        now.min(i16::from(lines) - 1 - now) << 2 ^ (now - before).max(before - now)
+    };
+    let token = |(before, now): (&Stone, &Stone)| {
+        let (across, down) =
+            (along(now.0, before.0, size.width()), along(now.0 >> 6, before.0 >> 6, size.height()));
+        (across.min(down) << 6 ^ across.max(down)) as u16
+    };
+    let tokens: Vec<u16> =
+        moves.iter().zip(moves.get(1..).unwrap_or_default()).map(token).collect();
+    let (mut least, mut run) = ([u32::MAX; SAMPLES], 0_u64);
+    let (first, later) = tokens.split_at(tokens.len().min(RUN - 2));
+    // A run of six moves has five tokens, and a sixth shifts the first out.
+    let mut push = |token: u16| {
+        run = run << 13 ^ u64::from(token);
+        run
+    };
+    first.iter().for_each(|&token| _ = push(token));
+    for run in later.iter().map(|&token| push(token)) {
+        let hash = (run ^ run >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let sample = &mut least[(hash >> 61) as usize % SAMPLES];
+        *sample = (*sample).min((hash >> 29) as u32);
     }
     least
 }
 
+/// Which mistake is the worse one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Doubt {
+    /// A game is dropped for a copy, so in doubt two games are kept apart.
+    Parts,
+    /// A copy leaks into a test set, so in doubt they are joined.
+    Joins,
+}
+
 struct Finder<'f, L> {
     keys: &'f [Key],
+    doubt: Doubt,
     /// Leads from each game to the first of its copies.
     earlier: Vec<u32>,
+    /// The pairs that have been lined up, since they share several samples.
+    tried: HashSet<(u32, u32)>,
     load: L,
 }
 
 /// For each game, the best of its copies; `None` if it is an earlier game, reached again.
 pub(crate) fn best_copies(
     keys: &[Key],
-    widest: Kind,
+    (widest, doubt): (Kind, Doubt),
     load: impl FnMut(&Key) -> io::Result<Stones>,
 ) -> io::Result<Vec<Option<u32>>> {
     let key = |game: u32| &keys[game as usize];
     let mut games: Vec<u32> = (0..keys.len() as u32).collect();
-    let mut finder = Finder { keys, earlier: games.clone(), load };
+    let mut finder = Finder { keys, doubt, earlier: games.clone(), tried: HashSet::new(), load };
     games.sort_unstable_by_key(|&game| (key(game).place, game));
     games.dedup_by_key(|game| key(*game).place);
     let mut distinct = games.clone();
@@ -195,7 +228,7 @@ pub(crate) fn best_copies(
     }
     if widest >= Kind::Near {
         games.retain(|&game| key(game).moves as usize >= SHORTEST_NEAR);
-        finder.near(&mut games)?;
+        finder.near(&games)?;
     }
     (0..keys.len() as u32).for_each(|game| finder.earlier[game as usize] = finder.first(game));
     distinct.sort_unstable_by_key(|&game| (finder.earlier[game as usize], game));
@@ -264,6 +297,10 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
                     .iter()
                     .take_while(|long| short.is_prefix_of(&long.0))
                     .take(1000);
+                if self.doubt == Doubt::Joins {
+                    longer.for_each(|long| self.join(*game, long.1));
+                    continue;
+                }
                 let is_same_game =
                     |long: &u32| !keys[*game as usize].is_other_game(&keys[*long as usize]);
                 let mut longer = longer.map(|long| long.1).filter(is_same_game);
@@ -281,20 +318,26 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
         Ok(())
     }
 
-    fn near(&mut self, games: &mut [u32]) -> io::Result<()> {
+    fn near(&mut self, games: &[u32]) -> io::Result<()> {
         let keys = self.keys;
         let samples = |game: u32| &keys[game as usize].samples;
+        let neighbours = match self.doubt {
+            Doubt::Parts => NEIGHBOURS,
+            Doubt::Joins => 4 * NEIGHBOURS,
+        };
         for slot in 0..SAMPLES {
-            games.sort_unstable_by_key(|&game| {
-                (samples(game)[slot], samples(game)[(slot + 1) % SAMPLES], game)
+            let mut sorted: Vec<_> = (games.iter())
+                .map(|&game| (samples(game)[slot], samples(game)[(slot + 1) % SAMPLES], game))
+                .filter(|entry| entry.0 != u32::MAX)
+                .collect();
+            sorted.sort_unstable_by_key(|entry| {
+                u128::from(entry.0) << 64 | u128::from(entry.1) << 32 | u128::from(entry.2)
             });
-            for (index, &game) in
-                games.iter().enumerate().filter(|&(_, &game)| samples(game)[slot] != u32::MAX)
-            {
-                for &other in games[index + 1..]
+            for (index, &(sample, _, game)) in sorted.iter().enumerate() {
+                for &(.., other) in sorted[index + 1..]
                     .iter()
-                    .take(NEIGHBOURS)
-                    .take_while(|&&other| samples(other)[slot] == samples(game)[slot])
+                    .take(neighbours)
+                    .take_while(|other| other.0 == sample)
                 {
                     let shared = samples(game)
                         .iter()
@@ -304,6 +347,7 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
                     if shared >= SAMPLES_TO_SHARE
                         && self.first(game) != self.first(other)
                         && !keys[game as usize].is_other_game(&keys[other as usize])
+                        && self.tried.insert((game.min(other), game.max(other)))
                         && self.are_near(game, other)?
                     {
                         self.join(game, other);
@@ -317,7 +361,10 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
     fn are_near(&mut self, a: u32, b: u32) -> io::Result<bool> {
         let (a, b) = ((self.load)(&self.keys[a as usize])?, (self.load)(&self.keys[b as usize])?);
         let allowed = (a.moves.len().min(b.moves.len()) / 20).clamp(4, 12);
-        Ok(Alignment::of(&a, &b)
-            .is_some_and(|alignment| alignment.same_start && alignment.differences() <= allowed))
+        let is_near = |b: &Stones| {
+            Alignment::of(&a, b)
+                .is_some_and(|found| found.same_start && found.differences() <= allowed)
+        };
+        Ok(is_near(&b) || (self.doubt == Doubt::Joins && is_near(&b.swapped())))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::board::{Color, Point, Size, Symmetry};
 use crate::record::{Action, Record};
+use crate::sgf::Node;
 
 /// A colour and a point in 16 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,7 +10,7 @@ pub(crate) struct Stone(pub u16);
 
 impl Stone {
     fn new(color: Color, point: Point) -> Stone {
-        Stone((color as u16) << 12 | u16::from(point.y()) << 6 | u16::from(point.x()))
+        Stone((color as u16) << 12 | point.packed() as u16)
     }
 
     pub fn color(self) -> Color {
@@ -71,22 +72,65 @@ impl Stones {
             record.implied_stones.iter().map(|&point| (point, Some(Color::Black))),
         );
         setup.extend(record.opening().0);
-        let mut start: Vec<Stone> = setup
+        let start: Vec<Stone> = setup
             .into_iter()
             .filter_map(|(point, color)| Some(Stone::new(color?, point)))
             .collect();
-        let mut moves = Vec::with_capacity(record.tree.main_line().len());
-        record.for_each_main_line_move(|color, action| {
-            if let Some(point) = action.point().filter(|&point| size.contains(point)) {
-                moves.push(Stone::new(color, point));
+        let (tree, mut next) = (record.tree, 0);
+        let (nodes, mut detailed) =
+            (&tree.nodes()[..tree.main_line().len()], tree.detailed_nodes());
+        let mut moves = Vec::with_capacity(nodes.len());
+        while next < nodes.len() {
+            // Nearly all nodes are in runs of plain moves, which need no search.
+            let end = detailed.first().map_or(nodes.len(), |&node| nodes.len().min(node as usize));
+            let is_stone =
+                |node: &&Node| node.plain_move().is_some_and(|played| size.contains(played.1));
+            let run = &nodes[next..next + nodes[next..end].iter().take_while(is_stone).count()];
+            moves.extend(run.iter().map(|node| {
+                node.plain_move().map_or(Stone(0), |(color, point)| Stone::new(color, point))
+            }));
+            next += run.len();
+            detailed = &detailed[usize::from(detailed.first() == Some(&(next as u32)))..];
+            if next < nodes.len() {
+                let played = record
+                    .moves_in(next as u32)
+                    .filter_map(|(color, action)| Some((color, action.point()?)));
+                moves.extend(
+                    played
+                        .filter(|played| size.contains(played.1))
+                        .map(|(color, point)| Stone::new(color, point)),
+                );
             }
-        });
-        let placed = moves.iter().take_while(|stone| stone.color() == Color::Black).count();
-        if start.is_empty() && (2..moves.len()).contains(&placed) {
-            start.extend(moves.drain(..placed));
+            next += 1;
         }
-        start.sort_unstable();
-        Stones::new(size, start, moves)
+        Stones::new(size, start, moves).with_handicap_set_up()
+    }
+
+    fn with_handicap_set_up(mut self) -> Stones {
+        let placed = self.moves.iter().take_while(|stone| stone.color() == Color::Black).count();
+        if self.start.is_empty() && (2..self.moves.len()).contains(&placed) {
+            self.start.extend(self.moves.drain(..placed));
+        }
+        self.start.sort_unstable();
+        self
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn swapped(mut self) -> Stones {
+        self.start.iter_mut().chain(&mut self.moves).for_each(|stone| stone.0 ^= 1 << 12);
+        self.start.sort_unstable();
+        self
+    }
+
+    /// The same for a game and for its copy with the colours exchanged.
+    #[cfg(feature = "cli")]
+    pub fn without_colors(self) -> Stones {
+        let black_first = |stones: Stones| match stones.moves.first() {
+            Some(first) if first.color() == Color::White => stones.swapped(),
+            Some(_) => stones,
+            None => stones.clone().swapped().canonical().min(stones.canonical()),
+        };
+        black_first(black_first(self).with_handicap_set_up())
     }
 
     pub fn size(&self) -> Size {

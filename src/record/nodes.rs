@@ -82,21 +82,6 @@ impl<'a> Record<'a> {
         })
     }
 
-    /// As [`Record::main_line_moves`], at a third of the cost.
-    #[inline]
-    pub fn for_each_main_line_move(&self, mut each: impl FnMut(Color, Action)) {
-        let tree = self.tree;
-        let (mut detailed, end) = (tree.detailed_nodes().iter().peekable(), tree.main_line().end);
-        for (node, index) in tree.nodes()[..end as usize].iter().zip(0..) {
-            match (detailed.next_if_eq(&&index), node.plain_move()) {
-                (None, Some((color, point))) if self.size.contains(point) => {
-                    each(color, Action::Play(point))
-                }
-                _ => self.moves_in(index).for_each(|(color, action)| each(color, action)),
-            }
-        }
-    }
-
     /// The points of a list that are on the board.
     pub fn points_in(&self, property: &Property<'a>) -> impl Iterator<Item = Point> + use<'a> {
         let size = self.size;

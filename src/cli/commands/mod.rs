@@ -17,6 +17,7 @@ mod openings;
 mod render;
 mod replay;
 mod rules;
+mod sample;
 mod score;
 mod validate;
 
@@ -56,6 +57,8 @@ pub(super) enum Command {
     Dedupe(dedupe::Args),
     /// Take new games, and what their copies add, into a collection
     Merge(merge::Args),
+    /// Shuffle games, take some, or split them into parts that share no copy
+    Sample(sample::Args),
     /// Tell two records apart
     Compare(compare::Args),
     /// Compare the rule sets, or print one as a file
@@ -80,6 +83,7 @@ impl Command {
             Command::Replay(args) => replay::run(&args, global),
             Command::Find(args) => find::run(&args, global),
             Command::Openings(args) => openings::run(&args, global),
+            Command::Sample(args) => sample::run(&args, global),
             Command::Dedupe(args) => dedupe::run(&args, global),
             Command::Merge(args) => merge::run(&args, global),
             Command::Compare(args) => compare::run(&args, global),

@@ -12,7 +12,7 @@ use crate::batch;
 use crate::board::Symmetry;
 use crate::game::{Game, Place};
 use crate::query::alignment::{Alignment, Kind};
-use crate::query::copies::{self, Description, Key, Merit};
+use crate::query::copies::{self, Description, Doubt, Key, Merit};
 use crate::query::facts::Facts;
 use crate::query::fields::Column;
 use crate::query::stones::{Stones, mix};
@@ -50,17 +50,33 @@ impl Describer {
     }
 
     pub fn describe(&mut self, game: &Game<'_>) -> Result<Candidate, Error> {
+        self.note_file(game);
+        let (key, stones, facts) = self.profile(game)?;
+        let text = if self.keeps_text { game.to_standard_tree().to_sgf() } else { Vec::new() };
+        Ok(Candidate(key, Spooled { facts, text, ..Spooled::of(game, stones) }.encode()))
+    }
+
+    /// By its stones alone, whichever player has which. `text` is kept for it.
+    pub fn describe_stones(&mut self, game: &Game<'_>, text: Vec<u8>) -> Result<Candidate, Error> {
+        self.note_file(game);
+        let stones = Stones::of(&game.record()?).without_colors();
+        let about = Description {
+            text: Some(game.tree().source()),
+            place: self.place(game),
+            ..Description::default()
+        };
+        let key = Key::new(&stones, &about, self.least_moves);
+        Ok(Candidate(key, Spooled { text, ..Spooled::of(game, stones) }.encode()))
+    }
+
+    fn note_file(&mut self, game: &Game<'_>) {
         if self.last_file.0 != game.path() {
             self.last_file = (game.path().to_owned(), batch::identity(game.path()));
         }
-        let (key, stones, facts) = self.profile(game)?;
-        let text = if self.keeps_text { game.to_standard_tree().to_sgf() } else { Vec::new() };
-        let (path, is_only_game) =
-            (game.path().to_string_lossy().into(), game.place().is_only_game);
-        Ok(Candidate(
-            key,
-            Spooled { stones, path, game: game.number(), is_only_game, facts, text }.encode(),
-        ))
+    }
+
+    fn place(&self, game: &Game<'_>) -> u64 {
+        mix(self.last_file.1 ^ game.number())
     }
 
     pub fn profile(
@@ -94,8 +110,16 @@ impl Describer {
             });
         // Bare scraps within one file may be alike by chance.
         let own = (game.place().is_only_game || merit.facts > 0).then(|| tree.source());
-        let (text, place) = (lasting.as_deref().or(own), mix(self.last_file.1 ^ game.number()));
-        let about = Description { players: [black, white], date, result, merit, text, place };
+        let (text, place) = (lasting.as_deref().or(own), self.place(game));
+        let about = Description {
+            players: [black, white],
+            date,
+            result,
+            merit,
+            text,
+            place,
+            may_be_respelt: self.is_for_merging,
+        };
         Ok((Key::new(&stones, &about, self.least_moves), stones, facts))
     }
 }
@@ -132,7 +156,9 @@ impl Catalogue {
         mut each: impl FnMut(Copies<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (keys, Some(spool)) = (&self.keys, &mut self.spool) else { return Ok(()) };
-        let best = copies::best_copies(keys, widest, |key| Ok(spool.load(key.address)?.stones))?;
+        let best = copies::best_copies(keys, (widest, Doubt::Parts), |key| {
+            Ok(spool.load(key.address)?.stones)
+        })?;
         let best_of = |game: u32| best[game as usize];
         let mut order: Vec<u32> =
             (0..keys.len() as u32).filter(|&game| best_of(game).is_some()).collect();
@@ -141,6 +167,18 @@ impl Catalogue {
         order
             .chunk_by(|&a, &b| best_of(a) == best_of(b))
             .try_for_each(|games| each(Copies { games, keys, spool, own }))
+    }
+
+    /// Each game, with a number that all its likely copies share. A game that was reached twice comes once.
+    pub fn kin(&mut self, widest: Kind) -> io::Result<impl Iterator<Item = (&Key, u32)>> {
+        let (keys, spool) = (&self.keys, &mut self.spool);
+        let best = match spool {
+            Some(spool) => copies::best_copies(keys, (widest, Doubt::Joins), |key| {
+                Ok(spool.load(key.address)?.stones)
+            })?,
+            None => Vec::new(),
+        };
+        Ok(keys.iter().zip(best).filter_map(|(key, best)| Some((key, best?))))
     }
 
     pub fn into_spool(self) -> Option<Spool> {
@@ -186,6 +224,19 @@ pub struct Member {
 }
 
 impl Spooled {
+    fn of(game: &Game<'_>, stones: Stones) -> Spooled {
+        let (path, is_only_game) =
+            (game.path().to_string_lossy().into(), game.place().is_only_game);
+        Spooled {
+            stones,
+            path,
+            game: game.number(),
+            is_only_game,
+            facts: Default::default(),
+            text: Vec::new(),
+        }
+    }
+
     pub fn place(&self) -> Place<'_> {
         Place {
             game: Some(self.game),
