@@ -28,6 +28,13 @@ pub enum Error {
     /// No charset has this name.
     #[error("no charset is named `{0}`")]
     NoSuchCharset(String),
+    /// No field has some name; the text says which, and what may be meant.
+    #[error("{0}")]
+    NoSuchField(String),
+    /// The game's board does not go with that of the arrays.
+    #[error("its board is {found}, and that of the arrays is {wanted}")]
+    #[allow(missing_docs)]
+    OtherBoard { found: Size, wanted: Size },
     /// The game has fewer lines.
     #[error("there is no variation {wanted}; the last is {last}")]
     #[allow(missing_docs)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
@@ -108,6 +108,12 @@ impl<'a> Game<'a> {
         let (text, path) = (text.into_owned().into(), path.into_owned().into());
         let outline = Cow::Owned(outline.into_owned());
         Game { text, outline, path, number, origin, is_only_game, storage, import }
+    }
+
+    /// The game as if it had been read from there, for one that was stored apart from its file.
+    #[must_use]
+    pub fn read_from(self, path: impl Into<PathBuf>, number: u64) -> Game<'a> {
+        Game { path: path.into().into(), number, ..self }
     }
 
     /// The file, with the path inside any archive. Empty for a game from [`games`].

@@ -21,6 +21,7 @@
 //! | Check and repair | [`Validator`], [`Game::repair`] |
 //! | Count, and compare rule sets | [`Scorer`] |
 //! | Find a shape, or tell two records apart | [`Search`], [`Game::compare`] |
+//! | Make tables, and arrays to train on | [`Fields`], [`Encoder`] |
 //! | Draw | [`Drawing`] |
 //!
 //! With `default-features = false` there is the core alone. The feature `archives` adds zip, 7z, tar
@@ -66,6 +67,8 @@ pub use check::Severity;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+#[cfg(feature = "cli")]
+pub use cli::run_command;
 pub use count::Item;
 pub use diagram::region::Region;
 #[cfg(feature = "pictures")]
@@ -73,9 +76,9 @@ pub use diagram::svg::Theme;
 pub use error::Error;
 pub use game::{Game, games};
 pub use ops::{
-    Board, Change, Difference, Drawing, Finding, Header, Match, Moment, Overlay, Position,
-    Relation, Repair, RuleComparison, RuleResult, ScoreReport, Scorer, Search, Side, Turn,
-    Validation, Validator,
+    Array, Arrays, Batcher, Board, Change, Difference, Drawing, Encoder, Fields, Finding, Header,
+    Match, Moment, Overlay, Position, Relation, Repair, RuleComparison, RuleResult, ScoreReport,
+    Scorer, Search, Side, Turn, Validation, Validator,
 };
 pub use query::filter::{Filter, FilterError};
 pub use query::pattern::{Pattern, PatternError};

@@ -29,6 +29,7 @@ mod tabulation;
 mod task;
 mod text;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -60,18 +61,24 @@ struct Cli {
 
 /// The whole of the `sgfkit` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let status = run().unwrap_or_else(|error| {
+    ExitCode::from(run_command(std::env::args_os().skip(1)))
+}
+
+/// Acts as the `sgfkit` command with these arguments, and gives its exit status. It is for a
+/// launcher, since it takes over the standard streams and signals, and may end the process.
+pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let words = ["sgfkit".into()].into_iter().chain(arguments).collect();
+    let status = run(words).unwrap_or_else(|error| {
         let message = format!("{error:#}");
         let message: Vec<_> = message.lines().map(|line| text::printable(line)).collect();
         // With standard error closed there is nobody left to tell.
         let _ = writeln!(std::io::stderr(), "sgfkit: {}", message.join("\n"));
         Status::Trouble
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
-fn run() -> anyhow::Result<Status> {
-    let mut words: Vec<_> = std::env::args_os().collect();
+fn run(mut words: Vec<OsString>) -> anyhow::Result<Status> {
     let config = config::add_defaults(&mut words, Cli::command)?;
     let matches = Cli::command()
         .mut_subcommands(|command| command.after_help("--help has more options, and examples."))

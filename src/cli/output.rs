@@ -93,7 +93,8 @@ impl OneFile {
     pub fn insist_on_sgf(&self, command: &str) -> Result<()> {
         let extension = self.extension();
         let is_other =
-            ["json", "jsonl", "csv", "tsv", "gtp", "gib", "ngf", "ugf"].contains(&&*extension);
+            ["json", "jsonl", "csv", "tsv", "gtp", "gib", "ngf", "ugf", "npz", "parquet"]
+                .contains(&&*extension);
         ensure!(
             !is_other,
             "{command} writes SGF, not .{extension}; `sgfkit convert` writes other forms"

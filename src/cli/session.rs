@@ -181,7 +181,10 @@ impl<'s, T: Task> Session<'s, T> {
         batch::run(&settings, &job, |page| {
             written = self.put_beside(page, Some(&progress));
             progress.update(self.whole.games + self.whole.left_out);
-            if written.is_ok() && !self.delivery.is_closed() {
+            if written.is_ok()
+                && !self.delivery.is_closed()
+                && !self.task.has_failed(&self.whole.totals)
+            {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())

@@ -174,6 +174,11 @@ pub trait Task: Sync {
     /// Adds a page's totals to the run's. Pages come in input order.
     fn absorb(&self, _totals: &mut Self::Totals, _page: Self::Totals, _out: &mut Vec<u8>) {}
 
+    /// Whether there is no use in reading on.
+    fn has_failed(&self, _totals: &Self::Totals) -> bool {
+        false
+    }
+
     /// Writes what comes after the last game, and returns what the closing summary should add.
     fn finish(&self, _totals: Self::Totals, _out: &mut Vec<u8>) -> Vec<String> {
         Vec::new()

@@ -2,8 +2,12 @@
 
 use std::fmt;
 
+use super::Moment;
 use crate::board::{self, ByColor, Color, Point, Size};
+use crate::game::Game;
+use crate::record::Preferences;
 use crate::rules::{Referee, Rules, Ruling, Violation};
+use crate::{Error, replay};
 
 /// The board at one moment of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,16 +98,19 @@ impl Board {
         Err(violation)
     }
 
-    /// Tries the move and takes it back.
+    /// Whether the rules allow the move.
     pub fn is_legal(&mut self, color: Color, point: Point) -> bool {
-        let ruling = self.referee.play(color, point, 0);
-        self.referee.undo();
-        !matches!(ruling, Ruling::Illegal(_))
+        self.referee.is_legal(color, point)
     }
 
     /// Takes back the last move or setup, if there is one.
     pub fn undo(&mut self) {
         self.referee.undo();
+    }
+
+    /// The stone on a point; `None` if it is empty or not on this board.
+    pub fn stone(&self, point: Point) -> Option<Color> {
+        self.referee.board().get(point)
     }
 
     /// Where a ko may not be retaken at once.
@@ -114,6 +121,29 @@ impl Board {
     /// The stones and the prisoners as they are now.
     pub fn position(&self) -> Position {
         Position::of(&self.referee)
+    }
+}
+
+impl Game<'_> {
+    /// The board at a moment, to be played on under `rules` or else the game's own.
+    pub fn board_at(&self, moment: Moment, rules: Option<&Rules>) -> Result<Board, Error> {
+        let (record, mut referee) =
+            (self.record()?.on_variation(moment.variation), Referee::default());
+        let preferences = Preferences { rules: rules.cloned(), ..Preferences::default() };
+        let rules = preferences.terms(&record).rules;
+        if moment == Moment::default() {
+            replay::play_main_line(&record, &rules, &mut referee);
+        } else {
+            let nodes = moment.reach(&record, &mut referee)?;
+            replay::play_until(
+                &record,
+                &rules,
+                &mut referee,
+                nodes,
+                moment.move_number.unwrap_or(u32::MAX),
+            );
+        }
+        Ok(Board { referee })
     }
 }
 

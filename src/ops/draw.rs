@@ -12,7 +12,7 @@ use crate::diagram::{Figure, Heading, Sheet, sensei};
 #[cfg(feature = "pictures")]
 use crate::diagram::{html, png, svg};
 use crate::game::Game;
-use crate::record::Preferences;
+use crate::record::{Preferences, Record};
 use crate::scoring::Counter;
 
 /// Says what to draw, and draws it. Unless told otherwise, that is the last position under the
@@ -32,6 +32,8 @@ pub struct Drawing {
     pub(crate) choice: Choice,
     pub(crate) preferences: Preferences,
     pub(crate) no_heading: bool,
+    pub(crate) title: Option<String>,
+    pub(crate) caption: Option<String>,
     pub(crate) no_coordinates: bool,
     #[cfg(feature = "pictures")]
     pub(crate) theme: svg::Theme,
@@ -99,6 +101,16 @@ impl Drawing {
         Drawing { no_heading: true, ..self }
     }
 
+    /// In place of the players' names.
+    pub fn title(self, title: &str) -> Drawing {
+        Drawing { title: Some(title.to_owned()), ..self }
+    }
+
+    /// In place of each figure's own. An empty one leaves it out.
+    pub fn caption(self, caption: &str) -> Drawing {
+        Drawing { caption: Some(caption.to_owned()), ..self }
+    }
+
     /// Leaves out the letters and numbers around the board.
     pub fn without_coordinates(self) -> Drawing {
         Drawing { no_coordinates: true, ..self }
@@ -142,8 +154,16 @@ impl Drawing {
             _ => Medium::Single,
         };
         let mut figures = self.choice.figures(&record, medium, &self.preferences, counter)?;
-        figures.iter_mut().for_each(|figure| figure.has_coordinates &= !self.no_coordinates);
-        Ok((if self.no_heading { Heading::default() } else { Heading::of(&record) }, figures))
+        for figure in &mut figures {
+            figure.has_coordinates &= !self.no_coordinates;
+            self.caption.iter().for_each(|caption| figure.caption.clone_from(caption));
+        }
+        Ok((self.heading(&record), figures))
+    }
+
+    pub(crate) fn heading(&self, record: &Record<'_>) -> Heading {
+        let heading = if self.no_heading { Heading::default() } else { Heading::of(record) };
+        Heading { title: self.title.clone().or(heading.title), ..heading }
     }
 
     pub(crate) fn draw(&self, sheet: &Sheet<'_>, picture: Picture) -> Result<Vec<u8>, Error> {

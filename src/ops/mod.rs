@@ -2,6 +2,7 @@
 //!
 //! Commands, tables and the public API all come through here. Nothing here prints or names a flag.
 
+pub(crate) mod arrays;
 #[cfg(feature = "cli")]
 pub(crate) mod baseline;
 mod board;
@@ -13,6 +14,7 @@ pub(crate) mod copies;
 pub(crate) mod draw;
 #[cfg(feature = "cli")]
 pub(crate) mod edit;
+mod fields;
 pub(crate) mod figures;
 #[cfg(feature = "cli")]
 pub(crate) mod groups;
@@ -33,6 +35,8 @@ pub(crate) mod replay;
 #[cfg(feature = "cli")]
 pub(crate) mod rewrite;
 pub(crate) mod rule_diff;
+#[cfg(feature = "cli")]
+pub(crate) mod sample;
 pub(crate) mod score;
 pub(crate) mod search;
 #[cfg(feature = "cli")]
@@ -42,11 +46,13 @@ pub(crate) mod tally;
 mod transform;
 mod validate;
 
+pub use arrays::{Array, Arrays, Batcher, Encoder};
 pub use board::{Board, Position};
 #[cfg(feature = "cli")]
 pub(crate) use compare::NumberedMove;
 pub use compare::{Difference, Relation};
 pub use draw::Drawing;
+pub use fields::Fields;
 pub use figures::Overlay;
 pub use header::Header;
 pub use moment::Moment;

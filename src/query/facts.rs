@@ -51,7 +51,6 @@ impl Value<'_> {
         }
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn into_owned(self) -> Value<'static> {
         match self {
             Value::Null => Value::Null,
@@ -115,7 +114,6 @@ impl<'a> Facts<'a> {
 
 impl Game<'_> {
     /// What `ask` makes of the game's facts on these terms.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn with_facts<T>(
         &self,
         preferences: &Preferences,

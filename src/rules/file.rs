@@ -129,3 +129,12 @@ impl Rules {
         nearest.expect("there are presets")
     }
 }
+
+/// A preset's name with any changes, as in `chinese` and `japanese+ko=positional`.
+impl std::str::FromStr for Rules {
+    type Err = RulesError;
+
+    fn from_str(line: &str) -> Result<Rules, RulesError> {
+        Rules::from_line(line)
+    }
+}

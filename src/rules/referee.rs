@@ -260,6 +260,20 @@ impl Referee {
         if may_break_a_rule | self.checks_every_move { self.rule() } else { Ruling::Legal }
     }
 
+    pub fn is_legal(&mut self, color: Color, point: Point) -> bool {
+        let has_liberty =
+            || self.board.size().neighbors(point).any(|next| self.board.is_empty(next));
+        if !self.board.is_empty(point) {
+            return false;
+        }
+        if !self.checks_every_move && !self.board.was_vacated(point) && has_liberty() {
+            return true;
+        }
+        let ruling = self.play(color, point, u32::MAX);
+        self.undo();
+        !matches!(ruling, Ruling::Illegal(_))
+    }
+
     /// Plays stones for as long as they are legal and the colours alternate, with `stamp` counting
     /// up. Returns how many were played, and the ruling on the last.
     pub fn play_in_turn<T>(
@@ -298,25 +312,16 @@ impl Referee {
         point_of: impl Fn(&T, Color) -> Option<Point>,
         stamp: u32,
     ) -> usize {
-        let (mut items, turns) = (items.iter(), &mut self.history.turns);
-        // Both count up with the turns, which spares two registers.
-        let start = turns.len() as u32;
-        let (stamp, moves) = (stamp.wrapping_sub(start), (self.moves + 1).wrapping_sub(start));
         let (first_change, kind) = (self.changes.len() as u32, TurnKind::Stone);
-        self.board.play_quiet_moves(
-            first,
-            #[inline(always)]
-            |color| point_of(items.next()?, color),
-            #[inline(always)]
-            |color, point, hash| {
-                let turn = turns.len() as u32;
-                let (stamp, moves) = (stamp.wrapping_add(turn), moves.wrapping_add(turn));
-                turns.push(Turn { hash, stamp, moves, first_change, point, color, kind });
-            },
-        );
-        let played = turns.len() as u32 - start;
-        self.moves += played;
-        played as usize
+        let (mut stamp, mut moves) = (stamp.wrapping_sub(1), self.moves);
+        let turn = |color, point, hash| {
+            (stamp, moves) = (stamp.wrapping_add(1), moves + 1);
+            Turn { hash, stamp, moves, first_change, point, color, kind }
+        };
+        let played =
+            self.board.play_quiet_moves((first, items), point_of, &mut self.history.turns, turn);
+        self.moves += played as u32;
+        played
     }
 
     #[cold]

@@ -27,6 +27,15 @@ impl Referee {
             Trace { turn, changes: &self.changes[turn.first_change as usize..end] }
         })
     }
+
+    /// Carries out a turn of another referee's.
+    pub fn repeat(&mut self, trace: Trace<'_>) {
+        match trace.played() {
+            Some((color, Some(point))) => drop(self.play(color, point, 0)),
+            Some((color, None)) => drop(self.pass(color, 0)),
+            None => self.set_up(trace.changes(), 0),
+        }
+    }
 }
 
 impl<'r> Trace<'r> {

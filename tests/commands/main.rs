@@ -35,5 +35,6 @@ mod rescoring;
 mod rules;
 mod score;
 mod support;
+mod training;
 mod typed;
 mod validate;

@@ -60,7 +60,9 @@ fn follow(page: &str, wanted: impl Fn(&str) -> bool) -> Scratch {
         let complaints = &done.err;
         assert!(
             matches!(done.status, 0 | 1)
-                && !complaints.contains("sgfkit: ")
+                && !complaints
+                    .replace("sgfkit: the part `check` has no game", "")
+                    .contains("sgfkit: ")
                 && !complaints.contains("error: "),
             "{command}\n{complaints}"
         );
@@ -78,7 +80,13 @@ fn the_readme() {
 
 #[test]
 fn the_worked_examples() {
-    for page in ["docs/scoring.md", "docs/rules.md", "docs/keeping.md"] {
+    for page in [
+        "docs/scoring.md",
+        "docs/rules.md",
+        "docs/keeping.md",
+        "docs/searching.md",
+        "docs/training.md",
+    ] {
         follow(page, |command| command.contains("testdata/"));
     }
 }

@@ -49,6 +49,12 @@ pub struct Args {
         hide_short_help = true
     )]
     scale: f32,
+    /// Put this above the figures, in place of the players' names
+    #[arg(long, value_name = "TEXT", help_heading = "Output", hide_short_help = true)]
+    title: Option<String>,
+    /// Put this under each figure, in place of its own caption
+    #[arg(long, value_name = "TEXT", help_heading = "Output", hide_short_help = true)]
+    caption: Option<String>,
     /// Leave out the players, date, komi and result
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     no_header: bool,
@@ -182,6 +188,8 @@ impl Args {
             },
             preferences: self.rules.preferences(),
             no_heading: self.no_header,
+            title: self.title.clone(),
+            caption: self.caption.clone(),
             no_coordinates: self.no_coordinates,
             theme: match self.theme {
                 Theme::Wood => svg::Theme::Wood,

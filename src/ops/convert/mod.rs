@@ -5,7 +5,7 @@ pub(crate) mod table;
 use std::path::PathBuf;
 
 use super::labels::{SortKey, Template};
-use super::moment;
+use super::{Arrays, Encoder, moment};
 use crate::Error;
 use crate::formats::reshape::{self, Edits};
 use crate::formats::{Loss, Losses, gtp, json_text, katago, sgf_text};
@@ -29,6 +29,7 @@ pub(crate) enum Output {
     Gtp,
     Katago { all_turns: bool },
     Moves(Table),
+    Arrays(Box<Encoder>),
 }
 
 /// What a worker keeps from one game to the next.
@@ -36,6 +37,7 @@ pub(crate) enum Output {
 pub(crate) struct Tools {
     referee: Referee,
     stock: Option<Stock>,
+    encoder: Option<Box<Encoder>>,
 }
 
 /// Which lines of a tree are written.
@@ -67,6 +69,8 @@ pub(crate) struct Part {
     pub name: Option<PathBuf>,
     pub order: Vec<u8>,
     pub bytes: Vec<u8>,
+    /// In place of the bytes.
+    pub arrays: Option<Arrays>,
 }
 
 #[derive(Default)]
@@ -122,13 +126,18 @@ impl Conversion {
         let mut converted = Converted::default();
         let Converted { parts, losses } = &mut converted;
         if self.lines == Lines::Together && self.last_move.is_none() && self.edits.are_none() {
-            let bytes = match self.output {
-                Output::Sgf(_) | Output::Json => {
-                    self.write_tree(game.standard_tree(tree, tree.all_nodes()), game, losses)
-                }
-                _ => self.write_line(tree, (game, None), tools, losses)?,
-            };
-            parts.push(Part { bytes, ..self.labelled(&game.with_tree(tree), &mut tools.referee)? });
+            let labelled = self.labelled(&game.with_tree(tree), &mut tools.referee)?;
+            parts.push(match self.output {
+                Output::Sgf(_) | Output::Json => Part {
+                    bytes: self.write_tree(
+                        game.standard_tree(tree, tree.all_nodes()),
+                        game,
+                        losses,
+                    ),
+                    ..labelled
+                },
+                _ => self.write_line(tree, (game, labelled), tools, losses)?,
+            });
             return Ok(converted);
         }
         let (record, mut written) = (Record::read(tree)?, 0);
@@ -146,19 +155,23 @@ impl Conversion {
                 true => self.labelled(&game.with_tree(part.view()), &mut tools.referee)?,
                 false => Part::default(),
             };
-            let bytes = match self.output {
-                Output::Sgf(_) | Output::Json => self.write_tree(part, game, losses),
-                _ => self.write_line(part.view(), (game, variation), tools, losses)?,
+            let labelled = Part { variation, ..labelled };
+            let part = match self.output {
+                Output::Sgf(_) | Output::Json => {
+                    Part { bytes: self.write_tree(part, game, losses), ..labelled }
+                }
+                _ => self.write_line(part.view(), (game, labelled), tools, losses)?,
             };
+            let arrays = part.arrays.iter().flat_map(Arrays::iter).map(|array| array.bytes().len());
             // Nodes cost time even where they leave no bytes.
-            written += bytes.len() + size_of::<u64>() * nodes.len();
+            written += part.bytes.len() + arrays.sum::<usize>() + size_of::<u64>() * nodes.len();
             if index > 0 && written > MOST_BYTES_OF_PARTS {
                 let limit = MOST_BYTES_OF_PARTS >> 20;
                 return Err(Error::TooLarge(format!(
                     "its variations come to more than the limit of {limit} MiB"
                 )));
             }
-            parts.push(Part { variation, bytes, ..labelled });
+            parts.push(part);
         }
         Ok(converted)
     }
@@ -217,15 +230,16 @@ impl Conversion {
     fn write_line(
         &self,
         tree: Tree<'_>,
-        (game, variation): (&Game<'_>, Option<usize>),
-        Tools { referee, stock }: &mut Tools,
+        (game, mut part): (&Game<'_>, Part),
+        Tools { referee, stock, encoder }: &mut Tools,
         losses: &mut Losses,
-    ) -> Result<Vec<u8>, Error> {
+    ) -> Result<Part, Error> {
         let record = Record::read(tree)?;
         let (terms, mut out) = (self.preferences.terms(&record), Vec::new());
         match self.output {
             Output::Katago { all_turns } => {
-                let variation = variation.map(|number| format!("#{number}")).unwrap_or_default();
+                let variation =
+                    part.variation.map(|number| format!("#{number}")).unwrap_or_default();
                 let id = format!("{}#{}{variation}", game.path().display(), game.number());
                 katago::write(&record, &terms, (&id, all_turns), referee, losses, &mut out);
             }
@@ -239,8 +253,15 @@ impl Conversion {
                     table.frame(&mut Facts::new(&record, &terms, &game.with_tree(tree), referee));
                 out = table.write((&record, &terms.rules), frame, (referee, stock), losses);
             }
+            Output::Arrays(ref first) => {
+                let arrays =
+                    encoder.get_or_insert_with(|| first.clone()).encode(&game.with_tree(tree))?;
+                losses.extend(arrays.cut_at().map(Loss::IllegalMove));
+                losses.extend((tree.main_line() != tree.all_nodes()).then_some(Loss::Variations));
+                part.arrays = Some(arrays);
+            }
             _ => gtp::write(&record, &terms, referee, losses, &mut out)?,
         }
-        Ok(out)
+        Ok(Part { bytes: out, ..part })
     }
 }

@@ -1,17 +1,20 @@
+mod arrays;
 mod reshaping;
 
 use std::collections::BTreeMap;
+use std::io::IsTerminal;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
 use crate::Error;
 use crate::batch::sink::Piece;
+use crate::cli::advice;
 use crate::cli::options::{Global, Inputs, RuleChoice};
 use crate::cli::output::{Destination, Files};
+use crate::cli::session::Session;
 use crate::cli::task::{Page, Status, Task};
 use crate::cli::text::{game_name, grouped, say};
-use crate::cli::{advice, session};
 use crate::formats::Loss;
 use crate::game::{Game, Place};
 use crate::ops::convert::table::Table;
@@ -21,6 +24,7 @@ use crate::query::fields::Column;
 use crate::record::Preferences;
 use crate::sgf::write::Layout;
 use crate::table::Format;
+use arrays::{ArrayArgs, Shelving};
 use reshaping::{Reshaping, Split};
 
 #[derive(clap::Args)]
@@ -32,6 +36,7 @@ Examples:
   sgfkit convert game.gib -o game.sgf
   sgfkit convert games/ --to json > games.jsonl
   sgfkit convert games.7z --where 'legal and moves >= 100' --main-line --strip comments --compact
+  sgfkit convert train.sgf --to npz --arrays legal --out-dir arrays/
   sgfkit convert collection.sgf --split games --out-dir games/
   sgfkit convert games/ --sort date --name '{year}/{date}-{black}-{white}' -o games.zip")]
 pub struct Args {
@@ -71,6 +76,8 @@ pub struct Args {
     #[command(flatten)]
     reshaping: Reshaping,
     #[command(flatten)]
+    arrays: ArrayArgs,
+    #[command(flatten)]
     files: Files,
     #[command(flatten)]
     rules: RuleChoice,
@@ -90,6 +97,14 @@ enum Target {
     Katago,
     /// A table with a row for each move
     Moves,
+    /// NumPy arrays with a row for each position
+    Npz,
+}
+
+#[derive(Default)]
+struct Totals {
+    losses: BTreeMap<Loss, u64>,
+    shelving: Shelving,
 }
 
 struct Convert<'a> {
@@ -97,24 +112,51 @@ struct Convert<'a> {
     conversion: Conversion,
 }
 
+impl Args {
+    /// A name must not promise another form than the file has.
+    fn form(&self) -> Result<Target> {
+        let extension = self.files.one.extension();
+        Ok(match (self.to, extension.as_str()) {
+            (_, "parquet" | "pq" | "arrow" | "feather" | "orc" | "avro") => bail!(
+                "sgfkit does not write .{extension}. Write -o moves.csv, and for Parquet then run\n  \
+                 duckdb -c \"COPY (FROM 'moves.csv') TO 'moves.parquet'\""
+            ),
+            (_, "npy" | "h5" | "hdf5" | "pt" | "pkl" | "tfrecord" | "safetensors") => {
+                bail!("sgfkit does not write .{extension}; it writes arrays as .npz")
+            }
+            (_, "xls" | "xlsx" | "ods" | "db" | "sqlite" | "duckdb") => {
+                bail!(
+                    "sgfkit does not write .{extension}; it writes tables as .csv, .tsv and .jsonl"
+                )
+            }
+            (Some(Target::Npz), "sgf" | "csv" | "tsv" | "json" | "jsonl") => {
+                bail!("--to npz writes .npz, not .{extension}")
+            }
+            (None | Some(Target::Npz), "npz") => Target::Npz,
+            (Some(_), "npz") => bail!("only --to npz writes .npz"),
+            (Some(form), _) => form,
+            (None, "json" | "jsonl") => Target::Json,
+            (None, "gtp") => Target::Gtp,
+            (None, "csv" | "tsv") => Target::Moves,
+            (None, "gib" | "ngf" | "ugf" | "ugi") => {
+                bail!("sgfkit reads {extension} but does not write it; see --to")
+            }
+            (None, "svg" | "png" | "gif" | "html" | "pdf") => {
+                bail!("pictures come from `sgfkit render`")
+            }
+            (None, _) => Target::Sgf,
+        })
+    }
+}
+
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let extension = args.files.one.extension();
-    let form = match (args.to, extension.as_str()) {
-        (Some(form), _) => form,
-        (None, "json" | "jsonl") => Target::Json,
-        (None, "gtp") => Target::Gtp,
-        (None, "csv" | "tsv") => Target::Moves,
-        (None, "gib" | "ngf" | "ugf" | "ugi") => {
-            bail!("sgfkit reads {extension} but does not write it; see --to")
-        }
-        (None, "svg" | "png" | "html") => bail!("pictures come from `sgfkit render`"),
-        (None, _) => Target::Sgf,
-    };
+    let (form, extension) = (args.form()?, args.files.one.extension());
     for (is_given, option, owner) in [
         (args.compact, "--compact", Target::Sgf),
         (args.all_turns, "--all-turns", Target::Katago),
         (args.format.is_some(), "--format", Target::Moves),
         (!args.fields.is_empty(), "--fields", Target::Moves),
+        (args.arrays.given().is_some(), args.arrays.given().unwrap_or_default(), Target::Npz),
     ] {
         if is_given && form != owner {
             bail!(
@@ -124,6 +166,16 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         }
     }
     let is_split = args.reshaping.split == Some(Split::Games);
+    if form == Target::Npz {
+        ensure!(
+            !is_split && args.name.is_none() && args.sort.is_empty(),
+            "arrays have the games in the order of the input, cut by --per-file; sort or name them in a run before"
+        );
+        ensure!(
+            args.files.are_named() || !std::io::stdout().is_terminal(),
+            "arrays are not for a terminal; add -o FILE"
+        );
+    }
     if (is_split || args.name.is_some()) && !args.files.are_many() {
         let option = if is_split { "--split games" } else { "--name" };
         bail!("{option} writes a file for each game; add --out-dir, or -o with a zip or a tar");
@@ -136,6 +188,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         Target::Sgf => Output::Sgf(if args.compact { Layout::OneLine } else { Layout::Wrapped }),
         Target::Json => Output::Json,
         Target::Gtp => Output::Gtp,
+        Target::Npz => {
+            Output::Arrays(args.arrays.encoder(args.rules.preferences(), &args.files)?.into())
+        }
         Target::Katago => Output::Katago { all_turns: args.all_turns },
         Target::Moves => {
             let fields: Result<Vec<_>, _> =
@@ -155,12 +210,17 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         name: args.name.clone(),
         sort: args.sort.clone(),
     };
-    session::run(&Convert { args, conversion }, &args.inputs, global)
+    let convert = Convert { args, conversion };
+    let mut session = Session::open(&convert, &args.inputs, global)?;
+    session.read()?;
+    let shelving = (form == Target::Npz).then(|| std::mem::take(&mut session.totals().shelving));
+    let remark = shelving.map(|shelving| shelving.deliver(&mut session)).transpose()?;
+    session.close(Vec::from_iter(remark))
 }
 
 impl Task for Convert<'_> {
     type Tools = Tools;
-    type Totals = BTreeMap<Loss, u64>;
+    type Totals = Totals;
     type Row = ();
 
     fn tools(&self) -> Tools {
@@ -175,12 +235,22 @@ impl Task for Convert<'_> {
         Format::Text
     }
 
+    fn games_per_unit(&self) -> usize {
+        // A game's arrays are a hundred times its text.
+        if let Output::Arrays(_) = self.conversion.output { 8 } else { 128 }
+    }
+
+    fn has_failed(&self, totals: &Totals) -> bool {
+        totals.shelving.refusal.is_some()
+    }
+
     fn destination(&self) -> Destination {
         let output = &self.conversion.output;
         let extension = match output {
             Output::Sgf(_) => "sgf",
             Output::Json => "json",
             Output::Gtp => "gtp",
+            Output::Arrays(_) => "npz",
             Output::Katago { .. } | Output::Moves(Table { format: Format::Jsonl, .. }) => "jsonl",
             Output::Moves(Table { format: Format::Tsv, .. }) => "tsv",
             Output::Moves(_) => "csv",
@@ -202,7 +272,11 @@ impl Task for Convert<'_> {
     ) -> Result<(), Error> {
         let (Converted { parts, losses }, place) =
             (self.conversion.convert(game, tools)?, game.place());
-        for Part { variation, name, mut order, bytes } in parts {
+        for Part { variation, name, mut order, bytes, arrays } in parts {
+            if let Some(arrays) = arrays {
+                page.totals.shelving.fresh.push(arrays);
+                continue;
+            }
             let piece = match self.args.reshaping.split {
                 Some(_) => Piece::apart(place, variation.map(|number| format!("v{number}")), bytes),
                 None => Piece::new(place, bytes),
@@ -224,7 +298,7 @@ impl Task for Convert<'_> {
                 say!(page.err, "sgfkit: {}: {}", game_name(place), loss.describe());
                 page.raise(Status::Negative);
             } else {
-                *page.totals.entry(loss).or_default() += 1;
+                *page.totals.losses.entry(loss).or_default() += 1;
             }
         }
         Ok(())
@@ -238,11 +312,14 @@ impl Task for Convert<'_> {
     }
 
     fn absorb(&self, totals: &mut Self::Totals, page: Self::Totals, _out: &mut Vec<u8>) {
-        page.into_iter().for_each(|(loss, games)| *totals.entry(loss).or_default() += games);
+        page.losses
+            .into_iter()
+            .for_each(|(loss, games)| *totals.losses.entry(loss).or_default() += games);
+        totals.shelving.absorb(page.shelving, self.args.arrays.per_file(&self.args.files));
     }
 
     fn finish(&self, totals: Self::Totals, _out: &mut Vec<u8>) -> Vec<String> {
-        totals
+        (totals.losses)
             .into_iter()
             .map(|(loss, games)| format!("{} with {}", grouped(games), advice::on_loss(loss)))
             .collect()
