@@ -2,13 +2,14 @@
 //! library's API.
 
 use crate::formats::{InputFormat, Losses, gtp, json_text, katago};
+use crate::ops::edit::{Editor, Names, Table};
 use crate::query::facts::Facts;
 use crate::query::stones::Stones;
 use crate::record::Preferences;
 use crate::rules::Referee;
 use crate::sgf::stream::Stream;
 use crate::sgf::{GameTree, Outline, Tree, unescaped_text};
-use crate::{Filter, Game, Scorer, Search, Symmetry, games};
+use crate::{Drawing, Filter, Game, Scorer, Search, Symmetry, games};
 
 const SAMPLE: &[u8] =
     b"(;SZ[5]PB[Ansa]BR[3d]DT[1846-09-11]KM[6.5]AB[ab][ba]AW[bb][ca];W[aa];B[];W[dd];B[ba])";
@@ -85,7 +86,12 @@ pub fn queries(bytes: &[u8]) {
         Err(error) => assert!(error.to_string().ends_with('^')),
     }
     if let Ok(search) = text.parse().and_then(Search::new) {
-        let matches = search.in_both_colors().matches(&game).expect("the sample is Go");
+        let matches = search
+            .in_both_colors()
+            .with_variations()
+            .local()
+            .matches(&game)
+            .expect("the sample is Go");
         assert!(matches.iter().all(|found| record.size.contains(found.corner)));
     }
 }
@@ -111,10 +117,65 @@ pub fn whole(bytes: &[u8]) {
         let _ = gtp::write(&record, &terms, &mut referee, &mut losses, &mut out);
         katago::write(&record, &terms, ("-", true), &mut referee, &mut losses, &mut out);
         Stones::of(&record).fingerprint();
+        let _ = crate::Encoder::new().encode(&game);
+        let _ = crate::ops::openings::Tracer::new(20, crate::Region::Halves(1, -1)).lines(&game);
         // Counting a large board is slow, and tries the same code.
         if record.size.area() <= 81 {
             Scorer::new().count(&game).expect("no option can be wrong");
         }
+    }
+}
+
+/// The text is read as a typed diagram, and as SGF it is drawn in every way that needs no reading.
+pub fn diagrams(bytes: &[u8]) {
+    each_import(InputFormat::Diagram, bytes, |tree| drop(Drawing::new().text(&tree.as_game())));
+    let mut drawing = Drawing::new().with_comments();
+    drawing.choice.all_variations = true;
+    // A large board only takes longer.
+    for game in games(bytes)
+        .flatten()
+        .filter(|game| game.size().is_ok_and(|size| size.area() <= 361))
+        .take(2)
+    {
+        let text = drawing.text(&game).unwrap_or_default();
+        assert!(text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')), "ASCII is only text");
+        let _ = (drawing.sensei(&game), drawing.problems(&game, None, &mut Referee::default()));
+        let page = drawing.html(&game, "").unwrap_or_default();
+        assert!(!page.contains("<script"), "a record's text stays text");
+        if game.size().is_ok_and(|size| size.area() <= 25) {
+            let page = drawing.player(&game, &mut Default::default());
+            assert!(page.is_err() || page.is_ok_and(|page| page.matches("</script").count() == 2));
+        }
+    }
+}
+
+/// The text is tried both as a table of corrections and as a list of names.
+pub fn tables(bytes: &[u8]) {
+    let game = games(SAMPLE).flatten().next().expect("the sample parses").read_from("a.sgf", 1);
+    let (table, names) = (Table::read(bytes, "".as_ref()), Names::read(bytes));
+    assert!(
+        table.as_ref().err().into_iter().chain(names.as_ref().err()).all(|fault| fault.line > 0)
+    );
+    let editor = Editor { table: table.ok(), names: names.ok(), settings: Vec::new() };
+    let corrections = editor.corrections(&game, &mut Default::default(), &mut Default::default());
+    if let Ok(Some(text)) =
+        corrections.and_then(|corrections| Ok(editor.edit(&game, corrections)?.text))
+    {
+        let edited = games(&text).flatten().next().expect("an edited game parses");
+        assert!(!edited.is_damaged() && edited.moves() == game.moves(), "an edit leaves the moves");
+    }
+}
+
+/// A `sgfkit.toml` gives options or an error that names it, and never chooses what is run or written.
+pub fn config(bytes: &[u8]) {
+    match crate::cli::try_config(&String::from_utf8_lossy(bytes)) {
+        Ok(words) => {
+            let names = words.iter().filter_map(|word| word.to_str()?.split('=').next());
+            assert!(names.into_iter().all(|name| {
+                !["--engine", "--katago", "--output", "--in-place", "--force"].contains(&name)
+            }));
+        }
+        Err(error) => assert!(error.to_string().starts_with("sgfkit.toml"), "{error}"),
     }
 }
 
@@ -128,6 +189,9 @@ mod tests {
             ("formats", super::formats),
             ("queries", super::queries),
             ("whole", super::whole),
+            ("diagrams", super::diagrams),
+            ("tables", super::tables),
+            ("config", super::config),
         ];
         for (name, target) in targets {
             let folder =

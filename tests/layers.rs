@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 /// A module may use only those after it.
 const LAYERS: [&str; 25] = [
     "main",
-    "cli",
     "fuzzing",
+    "cli",
     "training",
     "ops",
     "engines",

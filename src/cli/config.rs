@@ -112,6 +112,20 @@ pub fn add_defaults(
     Ok(Some(file.path))
 }
 
+#[cfg(any(feature = "fuzz", test))]
+pub fn words_of(text: &str, mut root: Command) -> Result<Vec<OsString>> {
+    let (file, mut words) = (File { path: NAME.into(), text: text.to_owned() }, Vec::new());
+    root.build();
+    for command in root.get_subcommands().filter(|command| text.contains(command.get_name())) {
+        words.extend(
+            file.presets(&root, command, &ArgMatches::default())?
+                .into_iter()
+                .flat_map(|preset| preset.words),
+        );
+    }
+    Ok(words)
+}
+
 fn is_given(given: &ArgMatches, id: &str) -> bool {
     given.try_contains_id(id).is_ok() && given.value_source(id) == Some(ValueSource::CommandLine)
 }

@@ -9,12 +9,12 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use super::{options, signals};
-use crate::board::{Color, Size};
+use crate::board::Size;
 use crate::engines::{self, EngineCommand, KataGo, KataGoSettings};
 use crate::ops::Scorer;
 use crate::record::{KomiChoice, Outcome, Preferences};
 use crate::rules::Points;
-use crate::scoring::{self, Confidence, Counter, Doubt, DoubtKind};
+use crate::scoring::{self, Confidence, Counter, Doubt};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Counting")]
@@ -115,12 +115,9 @@ impl Counting {
     }
 
     pub fn plan(&self, preferences: Preferences) -> Result<CountingPlan> {
-        let points = |names: &Vec<String>| {
-            names.iter().map(|n| n.trim().to_owned()).filter(|n| n != "none").collect()
-        };
         let options = scoring::Options {
-            dead: self.dead.as_ref().map(points),
-            alive: points(&self.alive),
+            dead: self.dead.as_deref().map(options::points),
+            alive: options::points(&self.alive),
             move_number: self.move_number,
             effort: self.effort,
             ignore_marks: self.ignore_marks,
@@ -183,8 +180,7 @@ pub fn signed(points: Points) -> String {
 
 /// `B+3.5`, or `0`.
 pub fn margin_text(margin: Points) -> String {
-    let leader = Color::BOTH.into_iter().find(|color| margin * color.sign() > Points::ZERO);
-    Outcome::of_count(margin, leader).to_string()
+    Outcome::of_margin(margin).to_string()
 }
 
 /// Why the winner is not the count's, if the game was decided in another way.
@@ -204,27 +200,12 @@ pub fn confidence_text(
     margin: Points,
 ) -> String {
     const NAMED: usize = 3;
-    let name = |doubt: &Doubt| {
-        let what = match doubt.kind {
-            DoubtKind::Komi => return "the komi, which is not recorded".to_owned(),
-            DoubtKind::Unplaced => return "points that the board does not show".to_owned(),
-            DoubtKind::Record => return "the recorded result".to_owned(),
-            DoubtKind::Group => "the group",
-            DoubtKind::BentFour => "bent four",
-            DoubtKind::Unsettled => "the unsettled group",
-            DoubtKind::Gap => "the gap",
-            DoubtKind::Cycle => "the long cycle",
-            DoubtKind::Ko => "the ko",
-            DoubtKind::Endgame | DoubtKind::Borders => "the endgame",
-        };
-        let at = |&point| format!("{what} at {}", size.vertex(point));
-        doubt.points.first().map_or("the last defensive moves".to_owned(), at)
-    };
     match confidence {
         Confidence::Settled => "settled".to_owned(),
         Confidence::Unfinished => "an estimate: the game is unfinished".to_owned(),
         Confidence::Doubtful => {
-            let mut names: Vec<_> = doubts.iter().take(NAMED).map(name).collect();
+            let mut names: Vec<_> =
+                doubts.iter().take(NAMED).map(|doubt| doubt.name(size)).collect();
             names.extend((doubts.len() > NAMED).then(|| format!("{} more", doubts.len() - NAMED)));
             let (low, high) = Doubt::range(doubts, margin);
             format!("doubtful: {}; {} to {}", names.join(", "), margin_text(low), margin_text(high))

@@ -10,6 +10,7 @@ mod counting;
 mod delivery;
 mod gather;
 mod grouping;
+mod help;
 mod listing;
 mod moment;
 mod options;
@@ -59,6 +60,12 @@ struct Cli {
     global: Global,
 }
 
+/// Reads a text as `sgfkit.toml`, for every command.
+#[cfg(any(feature = "fuzz", test))]
+pub(crate) fn try_config(text: &str) -> anyhow::Result<Vec<OsString>> {
+    config::words_of(text, Cli::command())
+}
+
 /// The whole of the `sgfkit` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
     ExitCode::from(run_command(std::env::args_os().skip(1)))
@@ -80,7 +87,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn run(mut words: Vec<OsString>) -> anyhow::Result<Status> {
     let config = config::add_defaults(&mut words, Cli::command)?;
-    let matches = Cli::command()
+    let matches = help::with_jobs(Cli::command())
         .mut_subcommands(|command| command.after_help("--help has more options, and examples."))
         .get_matches_from(words);
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -402,3 +402,8 @@ pub fn player(text: &str) -> Result<Color> {
 pub fn size(text: &str) -> Result<Size> {
     Size::parse(text).ok_or_else(|| anyhow!("a side has 1 to 52 lines; write 19, or 7x11"))
 }
+
+/// The names that `--dead` or `--alive` gives.
+pub fn points(names: &[String]) -> Vec<String> {
+    names.iter().map(|name| name.trim().to_owned()).filter(|name| name != "none").collect()
+}

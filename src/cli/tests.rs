@@ -18,7 +18,7 @@ fn assert_current(name: &str, wanted: &str) {
     assert!(found == wanted, "{name} is stale; run SGFKIT_BLESS=1 cargo test");
 }
 
-const DATE: &str = "2026-12-25";
+const DATE: &str = "2026-12-29";
 
 fn roff(text: &str) -> String {
     let line = |line: &str| {
@@ -118,6 +118,15 @@ fn short_help_fits_a_screen_and_long_help_has_examples() {
             command.get_name()
         );
     }
+}
+
+#[test]
+fn every_command_has_a_job() {
+    let (root, mut listed) = (Cli::command(), super::help::JOBS.map(|job| job.1).concat());
+    let mut commands: Vec<_> = root.get_subcommands().map(clap::Command::get_name).collect();
+    commands.sort_unstable();
+    listed.sort_unstable();
+    assert_eq!(listed, commands);
 }
 
 #[test]

@@ -36,6 +36,27 @@ impl Ending {
         }
     }
 
+    /// Calls the group on a point dead if it lives, and alive if it is dead. A group is all the
+    /// stones of its colour and state that no living enemy parts from it.
+    #[cfg(feature = "cli")]
+    pub fn toggle(&mut self, stone: Point) {
+        let (position, dead) = (&self.position, &self.dead);
+        let Some(color) = position[stone] else { return };
+        let is_dead = dead.contains(&stone);
+        let is_open = |point| position[point] != Some(color.opponent()) || dead.contains(&point);
+        let is_member = |point| position[point] == Some(color) && dead.contains(&point) == is_dead;
+        // Neutral points would join groups that have nothing to do with each other.
+        let survey = Survey::of(position, dead, &[]);
+        let joins =
+            |point| is_member(point) || (is_open(point) && survey.map[point].owner().is_some());
+        let mut group = position.size().flood(stone, joins);
+        group.retain(|&point| is_member(point));
+        match is_dead {
+            true => self.dead.retain(|stone| !group.contains(stone)),
+            false => self.dead.extend(group),
+        }
+    }
+
     /// What so many more points of territory for Black come to under these rules. A point more or
     /// less is a move more or less, which gives the last neutral point to the other player.
     pub fn worth(&self, points: i32, rules: &Rules) -> i32 {
@@ -254,7 +275,6 @@ impl Count {
         }
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn total(&self, color: Color) -> Points {
         self.items.iter().map(|(_, points)| points[color]).sum()
     }

@@ -74,12 +74,17 @@ pub(crate) struct Figure {
     pub caption: String,
     /// Each with the number of its move, if that is shown.
     pub comments: Vec<(Option<u32>, String)>,
+    /// The labels and shapes that comments may speak of, and that their points do not show.
+    pub displaced: Vec<(Point, Mark)>,
+    /// Stones and points on which a count may be wrong.
+    pub doubted: Vec<Point>,
+    /// The figures of a count: a name, then Black's and White's.
+    pub table: Vec<[String; 3]>,
 }
 
 impl Figure {
     pub fn of(stones: Position) -> Figure {
         let size = stones.size();
-
         Figure {
             stones,
             marks: Grid::filled(size, None),
@@ -94,6 +99,9 @@ impl Figure {
             has_notes: true,
             caption: String::new(),
             comments: Vec::new(),
+            displaced: Vec::new(),
+            doubted: Vec::new(),
+            table: Vec::new(),
         }
     }
 
@@ -135,7 +143,8 @@ impl Figure {
         })
     }
 
-    /// The moves that are not drawn, grouped by their point: `43, 49 = 33`.
+    /// The moves that are not drawn, grouped by their point, as in `43, 49 = 33`; then the marks
+    /// that are not, as in `A = 2`.
     pub fn notes(&self) -> Vec<String> {
         let mut groups: Vec<(Option<Point>, Vec<String>)> = Vec::new();
         for played in self.hidden_moves().filter(|_| self.has_notes) {
@@ -150,12 +159,26 @@ impl Figure {
                 Some(Mark::Label(text)) => text.clone(),
                 _ => self.stones.size().vertex(point),
             };
-        groups
-            .into_iter()
-            .map(|(point, numbers)| {
-                format!("{} = {}", numbers.join(", "), point.map_or("pass".to_owned(), place))
-            })
-            .collect()
+        let moves = groups.into_iter().map(|(point, numbers)| {
+            format!("{} = {}", numbers.join(", "), point.map_or("pass".to_owned(), place))
+        });
+        let mut marks: Vec<(&Mark, Vec<String>)> = Vec::new();
+        for (point, mark) in &self.displaced {
+            match marks.iter_mut().find(|known| known.0 == mark) {
+                Some(known) => known.1.push(place(*point)),
+                None => marks.push((mark, vec![place(*point)])),
+            }
+        }
+        let marks = marks.into_iter().filter_map(|(mark, places)| match mark {
+            // A bare number would pass for a move.
+            Mark::Label(text) if text.starts_with(|first: char| first.is_ascii_digit()) => {
+                Some(format!("label {text} = {}", places.join(", ")))
+            }
+            Mark::Label(text) => Some(format!("{text} = {}", places.join(", "))),
+            Mark::Shape(shape) => Some(format!("{} = {}", shape.name(), places.join(", "))),
+            _ => None,
+        });
+        moves.chain(marks).collect()
     }
 
     /// Writes on every stone the liberties of its chain.
@@ -192,4 +215,20 @@ impl Figure {
             }
         });
     }
+}
+
+/// What each player gets for each item of a count, and in all.
+pub(crate) fn count_table(count: &Count) -> Vec<[String; 3]> {
+    let row = |name: &str, cell: &dyn Fn(Color) -> String| {
+        [name.replace('_', " "), cell(Color::Black), cell(Color::White)]
+    };
+    let mut rows = vec![row("", &|color| color.to_string())];
+    rows.extend(
+        count
+            .items
+            .iter()
+            .map(|(item, points)| row(item.key(), &|color| points[color].to_string())),
+    );
+    rows.push(row("total", &|color| count.total(color).to_string()));
+    rows
 }

@@ -3,9 +3,12 @@
 //! A stone that is captured within a figure stays drawn, so a later move on its point goes into
 //! the notes.
 
+use std::collections::HashMap;
 use std::ops::{ControlFlow, RangeInclusive};
 
+use super::family::{self, Fork, Member};
 use super::figure::Played;
+use super::meanings::Meanings;
 use super::{Figure, Inherited, Mark, region};
 use crate::Error;
 use crate::record::{Action, Record};
@@ -23,6 +26,7 @@ const NO_NOTES: i64 = 4;
 const NO_STAR_POINTS: i64 = 512;
 const USE_DEFAULTS: i64 = 32768;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Look {
     /// `None` crops each figure to its stones.
     pub view: Option<Rectangle>,
@@ -39,6 +43,21 @@ pub(crate) struct Cuts {
     pub at_marked_figures: bool,
     /// For a notation in which the colours must alternate.
     pub at_repeated_color: bool,
+    /// The last node whose comment and markup are left out, unless it has a move.
+    pub after: Option<NodeIndex>,
+}
+
+impl Cuts {
+    /// As few figures as there can be.
+    pub fn whole(moves: RangeInclusive<u32>) -> Cuts {
+        Cuts {
+            moves,
+            per_figure: usize::MAX,
+            at_marked_figures: false,
+            at_repeated_color: false,
+            after: None,
+        }
+    }
 }
 
 /// All the comments of a node.
@@ -52,6 +71,10 @@ pub(crate) fn comment(record: &Record<'_>, node: NodeIndex) -> Option<String> {
 }
 
 impl Look {
+    fn comment(&self, record: &Record<'_>, node: NodeIndex) -> Option<String> {
+        self.with_comments.then(|| comment(record, node)).flatten()
+    }
+
     fn frame(&self, record: &Record<'_>, inherited: Inherited, figure: &mut Figure) {
         figure.view = inherited
             .view
@@ -79,9 +102,7 @@ impl Look {
         if self.with_markup {
             figure.add_markup(record, node);
         }
-        figure
-            .comments
-            .extend(comment(record, node).filter(|_| self.with_comments).map(|text| (None, text)));
+        figure.comments.extend(self.comment(record, node).map(|text| (None, text)));
         self.frame(record, inherited, &mut figure);
         figure
     }
@@ -104,16 +125,20 @@ struct Open {
     nodes: Vec<(NodeIndex, Option<u32>)>,
     /// The move of its parent line that a variation replaces.
     instead_of: Option<u32>,
+    /// Of the comments so far.
+    meanings: Meanings,
 }
 
 struct Cutter<'c> {
     record: &'c Record<'c>,
     look: &'c Look,
     open: Open,
-    /// Each with its fork, and the part of its caption that follows the title.
-    done: Vec<(Option<NodeIndex>, Figure, String)>,
-    /// The node at which the variation in hand leaves the first line.
-    fork: Option<NodeIndex>,
+    done: Vec<Member>,
+    /// The figure of each node that has been drawn.
+    homes: HashMap<NodeIndex, usize>,
+    /// Of the variation in hand, and its last figure so far.
+    fork: Option<Fork>,
+    last: Option<usize>,
 }
 
 /// `nodes` is a line or the whole tree. Variations become diagrams, numbered from 1.
@@ -126,7 +151,8 @@ pub(crate) fn cut(
 ) -> Result<Vec<Figure>, Error> {
     let tree = record.tree;
     let mut walk = Walk::start(record, ANY_RULES, referee);
-    let mut cutter = Cutter { record, look, open: Open::default(), done: Vec::new(), fork: None };
+    let (open, done, homes, fork, last) = Default::default();
+    let mut cutter = Cutter { record, look, open, done, homes, fork, last };
     let mut path: Vec<Above> = Vec::new();
     let mut branch_pending = false;
     for &node in nodes {
@@ -135,7 +161,9 @@ pub(crate) fn cut(
             cutter.close(above.inherited, walk.referee);
             while path.pop_if(|above| above.node != parent).is_some() {}
             above = path.last().copied().unwrap_or_default();
-            cutter.fork = Some(cutter.fork.map_or(parent, |fork| fork.min(parent)));
+            // The move that it replaces is that of the first child.
+            let home = cutter.homes.get(&(parent + 1)).or(cutter.homes.get(&parent)).copied();
+            (cutter.fork, cutter.last) = (Some(Fork { node: parent, parent: home }), None);
             (cutter.open.instead_of, branch_pending) = (Some(above.number.saturating_add(1)), true);
         }
         let first_move = record.moves_in(node).next();
@@ -152,7 +180,11 @@ pub(crate) fn cut(
                 && (renumbered.is_some()
                     || first_move.map(|played| played.0)
                         == shown.last().map(|played| played.color)));
-        if starts_anew && !shown.is_empty() {
+        let is_shown = moves >= *cuts.moves.start() || (moves == 0 && *cuts.moves.start() <= 1);
+        let is_shown = is_shown && (Some(node) > cuts.after || first_move.is_some());
+        let is_spoken_of = is_shown && look.with_markup && look.comment(record, node).is_some();
+        let meanings = if is_spoken_of { Meanings::of(record, node) } else { Meanings::default() };
+        if (starts_anew && !shown.is_empty()) || cutter.open.meanings.clash_with(&meanings) {
             cutter.close(above.inherited, walk.referee);
         }
         let mut number = renumbered
@@ -162,7 +194,6 @@ pub(crate) fn cut(
             if branch_pending {
                 walk.return_to(above.node);
             }
-            let is_shown = moves >= *cuts.moves.start() || (moves == 0 && *cuts.moves.start() <= 1);
             let _ = walk.enter(node, &mut |step: &Step, referee: &Referee| {
                 number = number.saturating_add(1);
                 if is_shown {
@@ -172,6 +203,7 @@ pub(crate) fn cut(
             });
             if is_shown {
                 cutter.open.nodes.push((node, first_move.map(|_| number)));
+                cutter.open.meanings.extend(meanings);
             }
         }
         branch_pending = false;
@@ -186,20 +218,7 @@ pub(crate) fn cut(
         }
     }
     cutter.close(path.last().copied().unwrap_or_default().inherited, walk.referee);
-    // A record writes the last variation of a line first.
-    cutter.done.sort_by_key(|done| done.0);
-    let mut counts = [0; 2];
-    let titled = |(fork, mut figure, range): (Option<NodeIndex>, Figure, String)| {
-        let count = &mut counts[usize::from(fork.is_some())];
-        *count += 1;
-        if figure.caption.is_empty() {
-            figure.caption =
-                format!("{} {count}", if fork.is_some() { "Diagram" } else { "Figure" });
-        }
-        figure.caption += &range;
-        figure
-    };
-    Ok(cutter.done.into_iter().map(titled).collect())
+    Ok(family::arranged(cutter.done))
 }
 
 impl Cutter<'_> {
@@ -218,20 +237,14 @@ impl Cutter<'_> {
     }
 
     fn close(&mut self, inherited: Inherited, referee: &Referee) {
-        let Open { figure, nodes, instead_of } = std::mem::take(&mut self.open);
+        let Open { figure, nodes, instead_of, .. } = std::mem::take(&mut self.open);
         if nodes.is_empty() {
             return;
         }
         let (record, look) = (self.record, self.look);
         let mut figure = figure.unwrap_or_else(|| Figure::of(referee.board().position()));
-        let range = figure
-            .moves
-            .first()
-            .zip(figure.moves.last())
-            .map(|(first, last)| (first.number, last.number));
-        let hundreds = range
-            .filter(|_| inherited.numbering == Some(2))
-            .map_or(0, |(first, _)| first.saturating_sub(1) / 100 * 100);
+        let first = figure.moves.first().filter(|_| inherited.numbering == Some(2));
+        let hundreds = first.map_or(0, |first| first.number.saturating_sub(1) / 100 * 100);
         figure.has_notes = inherited.numbering != Some(0);
         for played in &mut figure.moves {
             played.number = played.number.checked_sub(hundreds).unwrap_or(played.number);
@@ -239,14 +252,18 @@ impl Cutter<'_> {
                 figure.marks[point] = Some(Mark::Number(played.number));
             }
         }
+        let mut commented = Vec::new();
         for &(node, number) in &nodes {
-            if look.with_markup {
-                figure.add_markup(record, node);
-            }
-            let text = comment(record, node).filter(|_| look.with_comments);
-            figure.comments.extend(text.map(|text| {
-                (number.map(|number| number.checked_sub(hundreds).unwrap_or(number)), text)
-            }));
+            let (text, number) = (
+                look.comment(record, node),
+                number.map(|number| number.checked_sub(hundreds).unwrap_or(number)),
+            );
+            commented.push((node, text.is_some()));
+            figure.comments.extend(text.map(|text| (number, text)));
+            self.homes.insert(node, self.done.len());
+        }
+        if look.with_markup {
+            figure.add_markup_of(record, &commented);
         }
         look.frame(record, inherited, &mut figure);
         let (flags, title) = nodes
@@ -256,16 +273,12 @@ impl Cutter<'_> {
         figure.has_coordinates = flags & NO_COORDINATES == 0;
         figure.has_star_points = flags & NO_STAR_POINTS == 0;
         figure.has_notes &= flags & NO_NOTES == 0;
-        letter_covered_stones(&mut figure);
+        figure.letter_covered_stones();
         figure.caption = if flags & NO_TITLE == 0 { title } else { String::new() };
         let sets_up = nodes.iter().any(|&(node, _)| record.setup_in(node).next().is_some());
-        let range = match (range, instead_of.filter(|_| !sets_up)) {
-            (Some(_), Some(number)) => format!(" (instead of {number})"),
-            (Some((first, last)), None) if first == last => format!(" ({first})"),
-            (Some((first, last)), None) => format!(" ({first}-{last})"),
-            (None, _) => String::new(),
-        };
-        self.done.push((self.fork, figure, range));
+        let instead_of = instead_of.filter(|_| !sets_up && !figure.moves.is_empty());
+        let after = self.last.replace(self.done.len());
+        self.done.push(Member { figure, fork: self.fork, instead_of, after, hundreds });
     }
 }
 
@@ -273,29 +286,4 @@ fn marked_figure(tree: Tree<'_>, node: NodeIndex) -> Option<(i64, String)> {
     let (flags, title) = tree.charset().halves(tree.property(node, Id::FG)?.raw())?;
     let flags = value::number(flags).filter(|flags| flags & USE_DEFAULTS == 0).unwrap_or(0);
     Some((flags, tree.charset().simple_text(title).trim().to_owned()))
-}
-
-/// Gives a letter to each unnumbered stone that a note has to name. Past `z`, notes give the point.
-fn letter_covered_stones(figure: &mut Figure) {
-    let taken: Vec<Mark> = figure
-        .view
-        .points()
-        .filter_map(|point| figure.marks[point].clone())
-        .filter(|mark| matches!(mark, Mark::Label(_)))
-        .collect();
-    let mut letters = ('a'..='z')
-        .map(|letter| Mark::Label(letter.into()))
-        .filter(|letter| !taken.contains(letter));
-    for point in figure
-        .moves
-        .iter()
-        .filter(|played| !played.is_drawn && figure.has_notes)
-        .filter_map(|played| played.point)
-    {
-        if figure.view.contains(point)
-            && !matches!(figure.marks[point], Some(Mark::Number(_) | Mark::Label(_)))
-        {
-            figure.marks[point] = letters.next();
-        }
-    }
 }

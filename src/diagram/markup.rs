@@ -1,8 +1,10 @@
 //! Takes a node's markup into a figure.
 
+use std::collections::BTreeMap;
+
 use super::figure::Line;
 use super::{Figure, Mark, Shape};
-use crate::board::Grid;
+use crate::board::{Color, Grid, Point};
 use crate::record::Record;
 use crate::sgf::value::{self, Rectangle};
 use crate::sgf::{Id, NodeIndex};
@@ -37,6 +39,11 @@ impl Inherited {
         self
     }
 
+    #[cfg(feature = "cli")]
+    pub fn view(&self) -> Option<Rectangle> {
+        self.view
+    }
+
     pub fn dim(&self, record: &Record<'_>, figure: &mut Figure) {
         let Some(property) = self.dimmed.and_then(|node| record.tree.property(node, Id::DD)) else {
             return;
@@ -50,57 +57,59 @@ impl Inherited {
     }
 }
 
-impl Figure {
-    /// Move numbers are never covered.
-    pub fn add_markup(&mut self, record: &Record<'_>, node: NodeIndex) {
-        let (size, charset) = (record.size, record.tree.charset());
-        let mut put = |point, mark| {
-            if size.contains(point) && !matches!(self.marks[point], Some(Mark::Number(_))) {
-                self.marks[point] = Some(mark);
-            }
-        };
-        for property in record.tree.properties(node) {
-            let mark = match property.id() {
-                Id::TR => Mark::Shape(Shape::Triangle),
-                Id::SQ => Mark::Shape(Shape::Square),
-                Id::CR => Mark::Shape(Shape::Circle),
-                Id::MA | Id::M => Mark::Shape(Shape::Cross),
-                Id::SL => Mark::Shape(Shape::Selected),
-                Id::TB => Mark::Territory(crate::board::Color::Black),
-                Id::TW => Mark::Territory(crate::board::Color::White),
-                Id::L => {
+/// The labels, shapes and territory marks of a node.
+pub(super) fn marks(record: &Record<'_>, node: NodeIndex) -> Vec<(Point, Mark)> {
+    let (charset, mut marks) = (record.tree.charset(), BTreeMap::new());
+    for property in record.tree.properties(node) {
+        let mark = match property.id() {
+            Id::TR => Mark::Shape(Shape::Triangle),
+            Id::SQ => Mark::Shape(Shape::Square),
+            Id::CR => Mark::Shape(Shape::Circle),
+            Id::MA | Id::M => Mark::Shape(Shape::Cross),
+            Id::SL => Mark::Shape(Shape::Selected),
+            Id::TB => Mark::Territory(Color::Black),
+            Id::TW => Mark::Territory(Color::White),
+            Id::L => {
+                marks.extend(
                     record
                         .points_in(&property)
-                        .zip('a'..='z')
-                        .for_each(|(point, letter)| put(point, Mark::Label(letter.into())));
-                    continue;
+                        .zip(('a'..='z').map(|letter| Mark::Label(letter.into()))),
+                );
+                continue;
+            }
+            Id::LB => {
+                for (at, text) in property.raw_values().filter_map(|raw| charset.halves(raw)) {
+                    let text: String = charset.simple_text(text).trim().chars().take(40).collect();
+                    let point = value::point(at)
+                        .filter(|&point| record.size.contains(point) && !text.is_empty());
+                    marks.extend(point.map(|point| (point, Mark::Label(text))));
                 }
-                Id::LB => {
-                    for (at, text) in property.raw_values().filter_map(|raw| charset.halves(raw)) {
-                        let text: String =
-                            charset.simple_text(text).trim().chars().take(40).collect();
-                        value::point(at)
-                            .filter(|_| !text.is_empty())
-                            .into_iter()
-                            .for_each(|point| put(point, Mark::Label(text.clone())));
-                    }
-                    continue;
-                }
-                id @ (Id::AR | Id::LN) => {
-                    let ends = property.raw_values().filter_map(value::point_pair).filter(
-                        |&(from, to)| from != to && size.contains(from) && size.contains(to),
-                    );
-                    let room = MOST_LINES - self.lines.len();
-                    self.lines.extend(ends.take(room).map(|(from, to)| Line {
-                        from,
-                        to,
-                        is_arrow: id == Id::AR,
-                    }));
-                    continue;
-                }
-                _ => continue,
-            };
-            record.points_in(&property).for_each(|point| put(point, mark.clone()));
+                continue;
+            }
+            _ => continue,
+        };
+        marks.extend(record.points_in(&property).map(|point| (point, mark.clone())));
+    }
+    marks.into_iter().collect()
+}
+
+impl Figure {
+    /// For a figure of one position.
+    pub fn add_markup(&mut self, record: &Record<'_>, node: NodeIndex) {
+        marks(record, node).into_iter().for_each(|(point, mark)| self.marks[point] = Some(mark));
+        self.add_lines(record, node);
+    }
+
+    pub(super) fn add_lines(&mut self, record: &Record<'_>, node: NodeIndex) {
+        let size = record.size;
+        for property in
+            record.tree.properties(node).filter(|property| matches!(property.id(), Id::AR | Id::LN))
+        {
+            let ends = property.raw_values().filter_map(value::point_pair);
+            let ends =
+                ends.filter(|&(from, to)| from != to && size.contains(from) && size.contains(to));
+            let (room, is_arrow) = (MOST_LINES - self.lines.len(), property.id() == Id::AR);
+            self.lines.extend(ends.take(room).map(|(from, to)| Line { from, to, is_arrow }));
         }
     }
 }

@@ -4,12 +4,20 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod chart;
+#[cfg(feature = "cli")]
+pub(crate) mod choices;
+mod family;
 mod figure;
 pub(crate) mod figures;
+#[cfg(feature = "cli")]
+pub(crate) mod gif;
 #[cfg(feature = "pictures")]
 pub(crate) mod html;
 mod markup;
+mod meanings;
 pub(crate) mod plain;
+#[cfg(feature = "cli")]
+pub(crate) mod player;
 #[cfg(feature = "pictures")]
 pub(crate) mod png;
 pub(crate) mod region;
@@ -20,6 +28,6 @@ mod sheet;
 #[cfg(feature = "pictures")]
 pub(crate) mod svg;
 
-pub(crate) use figure::{Figure, Mark, Shape};
+pub(crate) use figure::{Figure, Mark, Shape, count_table};
 pub(crate) use markup::Inherited;
 pub(crate) use sheet::{Heading, Sheet};

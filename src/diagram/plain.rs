@@ -192,6 +192,13 @@ fn write_row(
     *out += if style == Style::Colored { "\x1b[0m" } else { "" };
 }
 
+/// The figures of a count, lined up.
+pub(crate) fn table(rows: &[[String; 3]]) -> impl Iterator<Item = String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+    let [names, black, white] = [0, 1, 2].map(width);
+    rows.iter().map(move |[name, b, w]| format!("  {name:names$}  {b:>black$}  {w:>white$}"))
+}
+
 /// What a grid of characters cannot show, or shows by a sign that needs a key.
 pub(crate) fn remarks(figure: &Figure, style: Style) -> Vec<String> {
     let size = figure.stones.size();
@@ -229,6 +236,7 @@ pub(crate) fn remarks(figure: &Figure, style: Style) -> Vec<String> {
         (!figure.lines.is_empty())
             .then(|| format!("Lines: {}", lines.collect::<Vec<_>>().join(", "))),
     );
+    remarks.extend(table(&figure.table));
     if !figure.dimmed.is_empty() && style != Style::Colored {
         remarks.push(format!("Dimmed: {}", size.vertices(&figure.dimmed).join(" ")));
     }

@@ -28,6 +28,10 @@ static WITH_SYSTEM_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
 });
 
 pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
+    pixels(svg, scale)?.encode_png().map_err(|error| Error::Unwritable(error.to_string()))
+}
+
+pub(super) fn pixels(svg: &str, scale: f32) -> Result<Pixmap, Error> {
     let too_large = || Error::PictureTooLarge;
     if svg.len() > LONGEST_SVG {
         return Err(too_large());
@@ -47,5 +51,5 @@ pub(crate) fn render(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
         .flatten()
         .ok_or_else(too_large)?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    pixels.encode_png().map_err(|error| Error::Unwritable(error.to_string()))
+    Ok(pixels)
 }

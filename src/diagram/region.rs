@@ -81,7 +81,7 @@ impl Region {
 }
 
 /// Stones of both colours at the start, on a large board, and no result.
-fn is_problem(record: &Record<'_>) -> bool {
+pub(crate) fn is_problem(record: &Record<'_>) -> bool {
     let (setup, _) = record.opening();
     let has = |color| setup.iter().any(|stone| stone.1 == Some(color));
     record.size.width().max(record.size.height()) > 9
@@ -96,6 +96,26 @@ pub(super) fn around_stones(figure: &Figure) -> Rectangle {
         .points()
         .filter(|&point| figure.stones[point].is_some() || figure.marks[point].is_some());
     around_points(size, used)
+}
+
+/// All the stones and marks of these nodes, with a margin.
+#[cfg(feature = "cli")]
+pub(crate) fn around_play(
+    record: &Record<'_>,
+    nodes: impl Iterator<Item = crate::sgf::NodeIndex>,
+) -> Rectangle {
+    let mut used = crate::board::Grid::filled(record.size, false);
+    for node in nodes {
+        let played = record.moves_in(node).filter_map(|played| played.1.point());
+        let points =
+            played.chain(record.setup_in(node).filter_map(|(point, stone)| stone.map(|_| point)));
+        let marked = super::markup::marks(record, node).into_iter().map(|mark| mark.0);
+        points
+            .chain(marked)
+            .filter(|&point| record.size.contains(point))
+            .for_each(|point| used[point] = true);
+    }
+    around_points(record.size, record.size.points().filter(|&point| used[point]))
 }
 
 pub(crate) fn around_points(size: Size, used: impl Iterator<Item = Point> + Clone) -> Rectangle {

@@ -1,5 +1,5 @@
 use super::Figure;
-use crate::record::Record;
+use crate::record::{Record, dates_in_words};
 use crate::sgf::Id;
 
 /// The figures of one game.
@@ -29,7 +29,8 @@ impl Heading {
             (!parts.is_empty()).then(|| parts.join(gap))
         };
         let terms = [
-            text(Id::DT),
+            text(Id::DT).map(|date| dates_in_words(&date).unwrap_or(date)),
+            text(Id::PC),
             (record.handicap > 0).then(|| format!("{} stones", record.handicap)),
             record
                 .komi()
@@ -42,10 +43,15 @@ impl Heading {
                 .or(text(Id::RE))
                 .map(|result| format!("result {result}")),
         ];
+        let round = text(Id::RO).map(|round| {
+            if round.parse::<u32>().is_ok() { format!("round {round}") } else { round }
+        });
+        let name = text(Id::GN).filter(|name| Some(name) != text(Id::EV).as_ref());
         let mut lines = [
             joined(&[player("Black", Id::PB, Id::BR), player("White", Id::PW, Id::WR)], " - "),
-            joined(&[text(Id::GN), text(Id::EV)], ", "),
+            joined(&[name, text(Id::EV), round], ", "),
             joined(&terms, ", "),
+            text(Id::AN).map(|name| format!("Commentary by {name}")),
         ]
         .into_iter()
         .flatten();
@@ -55,6 +61,12 @@ impl Heading {
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.title.iter().chain(&self.details).map(String::as_str)
     }
+}
+
+/// Longer notes must break somewhere, but not beside their `=`.
+#[cfg(feature = "pictures")]
+pub(super) fn unbreakable(note: &str) -> String {
+    note.replace(" = ", "\u{A0}=\u{A0}")
 }
 
 impl Figure {

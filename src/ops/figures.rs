@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
+use super::count_sheet;
 use super::moment::{self, Moment};
 use crate::Error;
 use crate::diagram::figures::{self, Cuts, Look};
@@ -10,8 +11,8 @@ use crate::diagram::region::Region;
 use crate::diagram::{Figure, Inherited, sensei};
 use crate::record::{Preferences, Record};
 use crate::scoring::inspection::Inspection;
-use crate::scoring::{self, Confidence, Counter, Score};
-use crate::sgf::Tree;
+use crate::scoring::{self, Counter, Score};
+use crate::sgf::{GameTree, Tree};
 
 const MOVES_ON_A_PAGE: usize = 50;
 
@@ -48,9 +49,20 @@ pub(crate) struct Choice {
     pub overlay: Option<Overlay>,
     pub comments: bool,
     pub no_markup: bool,
+    /// For a count.
+    pub counting: scoring::Options,
 }
 
 impl Choice {
+    pub(super) fn look(&self, record: &Record<'_>, with_comments: bool) -> Result<Look, Error> {
+        Ok(Look {
+            view: self.region.clone().unwrap_or_default().on(record)?,
+            heeds_view: self.region.is_none(),
+            with_markup: !self.no_markup,
+            with_comments: self.comments || with_comments,
+        })
+    }
+
     pub(super) fn figures(
         &self,
         record: &Record<'_>,
@@ -58,12 +70,7 @@ impl Choice {
         preferences: &Preferences,
         counter: &mut Counter,
     ) -> Result<Vec<Figure>, Error> {
-        let look = Look {
-            view: self.region.clone().unwrap_or_default().on(record)?,
-            heeds_view: self.region.is_none(),
-            with_markup: !self.no_markup,
-            with_comments: self.comments || medium == Medium::Html,
-        };
+        let look = self.look(record, medium == Medium::Html)?;
         let is_whole_game =
             medium != Medium::Single && self.moment.move_number.is_none() && self.overlay.is_none();
         if self.moves.is_none()
@@ -83,10 +90,10 @@ impl Choice {
             self.per_figure.map(usize::from).or(self.moves.is_none().then_some(MOVES_ON_A_PAGE));
         let most = if medium == Medium::Sensei { sensei::MOVES_PER_DIAGRAM } else { usize::MAX };
         let cuts = Cuts {
-            moves: moves.clone(),
             per_figure: per_figure.unwrap_or(most).min(most),
             at_marked_figures: per_figure.is_some(),
             at_repeated_color: medium == Medium::Sensei,
+            ..Cuts::whole(moves.clone())
         };
         let mut figures = figures::cut(record, &nodes, &cuts, &look, &mut counter.referee)?;
         match &mut figures[..] {
@@ -106,7 +113,7 @@ impl Choice {
         Ok(figures)
     }
 
-    fn position(
+    pub(super) fn position(
         &self,
         record: &Record<'_>,
         look: &Look,
@@ -122,7 +129,8 @@ impl Choice {
             moment::describe(record, &counter.referee),
             moment::captures(&counter.referee)
         );
-        let (terms, to_play) = (preferences.terms(record), record.player_after(nodes.into_iter()));
+        let (terms, to_play) =
+            (preferences.terms(record), record.player_after(nodes.iter().copied()));
         match self.overlay {
             None => {}
             Some(Overlay::Liberties) => figure.overlay_liberties(),
@@ -130,29 +138,22 @@ impl Choice {
                 let scene = scoring::scene(&counter.referee, to_play);
                 figure.overlay_life(&Inspection::of(&scene, scoring::reading_under(&terms.rules)))
             }
-            Some(Overlay::Count) if last + 1 == record.tree.main_line().end => {
-                let scored =
-                    Score::of(record, &terms, preferences, &scoring::Options::default(), counter)?;
-                figure.stones = scored.ending.position;
-                figure.overlay_count(&scored.count);
-                (figure.last_move, figure.highlights) =
-                    (None, scored.added_moves.iter().filter_map(|played| played.1).collect());
-                let kind =
-                    if scored.confidence == Confidence::Unfinished { "Estimate" } else { "Count" };
-                let added = if figure.highlights.is_empty() {
-                    ""
-                } else {
-                    ", after the marked finishing moves"
-                };
-                let doubt =
-                    if scored.confidence == Confidence::Doubtful { " (doubtful)" } else { "" };
-                figure.caption =
-                    format!("{kind}: {}{doubt}{added}.", scored.count.describe(&terms.rules));
-            }
             Some(Overlay::Count) => {
-                let count = scoring::count_as_it_stands(record, &terms, &counter.referee, to_play);
-                figure.overlay_count(&count);
-                figure.caption += &format!(" Estimate: {}.", count.describe(&terms.rules));
+                let (is_last, mut options) =
+                    (last + 1 == record.tree.main_line().end, self.counting.clone());
+                // The counter follows the main line, so a variation is made into one.
+                let line =
+                    (self.moment.variation > 0).then(|| GameTree::standard(record.tree, nodes));
+                options.move_number = self.moment.move_number.filter(|_| line.is_none());
+                let own = line.as_ref().map(|line| Record::read(line.view())).transpose()?;
+                let score = Score::of(
+                    own.as_ref().unwrap_or(record),
+                    &terms,
+                    preferences,
+                    &options,
+                    counter,
+                )?;
+                count_sheet::fill(&mut figure, score, record, &terms, is_last);
             }
         }
         Ok(figure)

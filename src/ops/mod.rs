@@ -11,6 +11,7 @@ mod compare;
 pub(crate) mod convert;
 #[cfg(feature = "cli")]
 pub(crate) mod copies;
+mod count_sheet;
 pub(crate) mod draw;
 #[cfg(feature = "cli")]
 pub(crate) mod edit;
@@ -30,6 +31,10 @@ pub(crate) mod moment;
 pub(crate) mod openings;
 #[cfg(feature = "cli")]
 pub(crate) mod outcomes;
+#[cfg(feature = "cli")]
+mod playing;
+#[cfg(feature = "cli")]
+pub(crate) mod problems;
 pub(crate) mod repair;
 pub(crate) mod replay;
 #[cfg(feature = "cli")]

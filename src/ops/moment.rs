@@ -53,7 +53,8 @@ pub(crate) fn describe(record: &Record<'_>, referee: &Referee) -> String {
     let moves = referee.moves();
     match (referee.stone_of_move(moves), referee.last_mover()) {
         (Some((color, point)), _) => format!("Move {moves}: {color} {}", record.size.vertex(point)),
-        (None, Some(color)) => format!("Move {moves}: {color} plays no stone"),
+        (None, Some(color)) if referee.has_just_passed() => format!("Move {moves}: {color} passes"),
+        (None, Some(color)) => format!("Move {moves}: {color} names no point of the board"),
         (None, None) if moves > 0 => format!("After move {moves}"),
         (None, None) => "Start".to_owned(),
     }

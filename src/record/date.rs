@@ -61,7 +61,7 @@ impl Date {
 
 impl DateReading {
     pub fn of(text: &str) -> DateReading {
-        standard(text).unwrap_or_else(|| match lenient(text) {
+        standard(text, |_| {}).unwrap_or_else(|| match lenient(text) {
             Some((date, _)) if !date.exists() => DateReading::Impossible(date),
             Some((date, true)) => DateReading::Respelt(date),
             found => DateReading::Loose(found.map(|(date, _)| date)),
@@ -77,7 +77,45 @@ impl DateReading {
     }
 }
 
-fn standard(text: &str) -> Option<DateReading> {
+/// `11, 14, 15 September 1846`. `None` unless the text is only dates.
+pub(crate) fn dates_in_words(text: &str) -> Option<String> {
+    const MONTHS: [&str; 13] = [
+        "",
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ];
+    let mut dates = Vec::new();
+    match DateReading::of(text) {
+        DateReading::Standard(_) => drop(standard(text, |date| dates.push(date))),
+        DateReading::Respelt(date) => dates.push(date),
+        _ => return None,
+    }
+    let words = |(index, date): (usize, &Date)| {
+        let shares_year =
+            dates.get(index + 1).filter(|next| next.year == date.year && date.month > 0);
+        let shares_month = shares_year.is_some_and(|next| next.month == date.month && date.day > 0);
+        let parts = [
+            (date.day > 0).then(|| date.day.to_string()),
+            (date.month > 0 && !shares_month).then(|| MONTHS[date.month as usize].to_owned()),
+            shares_year.is_none().then(|| date.year.to_string()),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(" ")
+    };
+    Some(dates.iter().enumerate().map(words).collect::<Vec<_>>().join(", "))
+}
+
+/// `each` hears of every date.
+fn standard(text: &str, mut each: impl FnMut(Date)) -> Option<DateReading> {
     let number = |digits: &[u8]| {
         let value =
             digits.iter().try_fold(0, |sum, &d| Some(sum * 10 + char::from(d).to_digit(10)?));
@@ -105,6 +143,7 @@ fn standard(text: &str) -> Option<DateReading> {
         if !date.exists() {
             return Some(DateReading::Impossible(date));
         }
+        each(date);
         (first, last) = (first.or(Some(date)), Some(date));
     }
     first.map(DateReading::Standard)

@@ -18,7 +18,7 @@ mod terms;
 pub(crate) mod typed_date;
 
 pub use date::Date;
-pub(crate) use date::DateReading;
+pub(crate) use date::{DateReading, dates_in_words};
 #[cfg(feature = "cli")]
 pub(crate) use dialect::katago_rules;
 pub(crate) use dialect::{Dialect, Komi};

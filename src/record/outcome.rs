@@ -172,6 +172,13 @@ impl Outcome {
     }
 
     /// The result of a count.
+    pub(crate) fn of_margin(margin: Points) -> Outcome {
+        Outcome::of_count(
+            margin,
+            Color::BOTH.into_iter().find(|color| margin * color.sign() > Points::ZERO),
+        )
+    }
+
     pub(crate) fn of_count(margin: Points, winner: Option<Color>) -> Outcome {
         winner.map_or(Outcome::Draw, |winner| Outcome::Win(winner, WonBy::Points(margin.abs())))
     }

@@ -18,6 +18,10 @@ impl Referee {
         self.history.turns.len()
     }
 
+    pub fn has_just_passed(&self) -> bool {
+        self.history.turns.last().is_some_and(|turn| turn.kind == TurnKind::Pass)
+    }
+
     /// The turns from this one on.
     pub fn trail(&self, from: usize) -> impl Iterator<Item = Trace<'_>> + Clone {
         let turns = &self.history.turns[from..];

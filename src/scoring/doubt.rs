@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::followed::{Followed, SetApart};
 use super::judgment::{DeadFrom, Judgment, lead_in};
 use super::spread::Spread;
-use crate::board::{Color, Point};
+use crate::board::{Color, Point, Size};
 use crate::count::{Count, Ending, Item, Verdict};
 use crate::life::{Contested, Study};
 use crate::record::{Basis, Outcome, Terms};
@@ -87,6 +87,24 @@ impl Doubt {
         let none = (Points::ZERO, Points::ZERO);
         let shift = shifts.fold(none, |(low, high), shift| (low.min(shift), high.max(shift)));
         (shift != none).then_some(Doubt { kind, points, shift })
+    }
+
+    /// As in `the ko at C3`.
+    pub(crate) fn name(&self, size: Size) -> String {
+        let what = match self.kind {
+            DoubtKind::Komi => return "the komi, which is not recorded".to_owned(),
+            DoubtKind::Unplaced => return "points that the board does not show".to_owned(),
+            DoubtKind::Record => return "the recorded result".to_owned(),
+            DoubtKind::Group => "the group",
+            DoubtKind::BentFour => "bent four",
+            DoubtKind::Unsettled => "the unsettled group",
+            DoubtKind::Gap => "the gap",
+            DoubtKind::Cycle => "the long cycle",
+            DoubtKind::Ko => "the ko",
+            DoubtKind::Endgame | DoubtKind::Borders => "the endgame",
+        };
+        let at = |&point| format!("{what} at {}", size.vertex(point));
+        self.points.first().map_or("the last defensive moves".to_owned(), at)
     }
 
     /// The lowest and the highest margin that the doubts allow.

@@ -7,7 +7,7 @@ use super::advice::Adviser;
 use super::judgment::{DeadFrom, Finishing, Judgment};
 use crate::Error;
 use crate::board::{Color, Point, Position};
-use crate::count::{Count, Ending};
+use crate::count::Ending;
 use crate::life::{self, Reading, Request, Scene};
 use crate::record::{Outcome, Record, Terms};
 use crate::replay;
@@ -190,18 +190,12 @@ impl Counter {
     }
 }
 
-/// The count of any position as it stands, with the dead stones that the analysis finds.
-pub(crate) fn count_as_it_stands(
-    record: &Record<'_>,
-    terms: &Terms<'_>,
-    referee: &Referee,
-    to_play: Color,
-) -> Count {
+/// Any position as it stands, with the dead stones that the analysis finds.
+#[cfg(feature = "cli")]
+pub(crate) fn as_it_stands(record: &Record<'_>, referee: &Referee, to_play: Color) -> Ending {
     let scene = scene(referee, to_play);
     let dead = life::study(&scene, Request::default()).dead;
-    let ending =
-        Ending { dead, ..Ending::of(scene.position, referee.tally(), record.handicap_or_one()) };
-    Count::of(&ending, &terms.rules, terms.komi)
+    Ending { dead, ..Ending::of(scene.position, referee.tally(), record.handicap_or_one()) }
 }
 
 pub(crate) fn reading_under(rules: &Rules) -> Reading {

@@ -17,15 +17,14 @@ mod spread;
 
 pub(crate) use advice::{Adviser, Consultation, Opinion};
 #[cfg(feature = "cli")]
-#[cfg(feature = "cli")]
 pub(crate) use audit::Slip;
 pub(crate) use doubt::Assurance;
 pub use doubt::{Confidence, Doubt, DoubtKind};
 pub(crate) use followed::Followed;
 pub use followed::SetApart;
-#[cfg(feature = "cli")]
-pub(crate) use judge::Engine;
 pub use judge::Finish;
-pub(crate) use judge::{Counter, Options, count_as_it_stands, reading_under, scene};
+pub(crate) use judge::{Counter, Options, reading_under, scene};
+#[cfg(feature = "cli")]
+pub(crate) use judge::{Engine, as_it_stands};
 pub(crate) use judgment::{DeadFrom, Judgment};
 pub use score::Score;

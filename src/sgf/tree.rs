@@ -224,6 +224,16 @@ impl<'a> Tree<'a> {
         node + later.take_while(|(next, before)| next.parent == *before).count() as NodeIndex
     }
 
+    /// Of each node.
+    #[cfg(feature = "cli")]
+    pub fn children(self) -> Vec<Vec<NodeIndex>> {
+        let mut children = vec![Vec::new(); self.nodes().len()];
+        self.all_nodes()
+            .skip(1)
+            .for_each(|node| children[self.nodes()[node as usize].parent as usize].push(node));
+        children
+    }
+
     pub fn line_ends(self) -> impl Iterator<Item = NodeIndex> + 'a {
         let nodes = self.nodes();
         let from_main_end = self.outline.main_line_len - 1..nodes.len() as NodeIndex;

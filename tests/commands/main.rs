@@ -28,6 +28,7 @@ mod options;
 mod outputs;
 mod packing;
 mod peers;
+mod problems;
 mod readings;
 mod released;
 mod render;

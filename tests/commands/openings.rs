@@ -36,7 +36,7 @@ fn a_position_counts_every_order_of_its_moves() {
 fn each_corner_is_a_sequence_of_its_own() {
     let game = "(;RE[B+R];B[pd];W[dp];B[cn];W[nc];B[jj];W[qf];B[pp];W[fq])";
     assert_eq!(
-        tree(game, "--region N13:T19 --min-games 2", "line games black_wins white_wins"),
+        tree(game, "--region O13:T19 --min-games 2", "line games black_wins white_wins"),
         json!([["Q16", 3, 2, 1], ["Q16 R14", 2, 1, 1]])
     );
     assert_eq!(

@@ -95,7 +95,12 @@ fn figures_follow_the_record() {
     let captions: Vec<&str> = out.lines().filter(|line| line.ends_with(')')).collect();
     assert_eq!(
         captions,
-        ["Figure 1 (1-2)", "Later (7-9)", "Diagram 1 (instead of 2)", "Diagram 2 (instead of 9)"]
+        [
+            "Figure 1 (1-2)",
+            "Diagram 1 (instead of 2 in Figure 1)",
+            "Later (7-9)",
+            "Diagram 2 (instead of 9 in Later)"
+        ]
     );
 }
 
@@ -131,4 +136,93 @@ fn replay_lists_moves_captures_and_faults() {
         (rows.len(), &rows[0]["board"][0], &rows[0]["captured"][0]),
         (3, &"O.O......".into(), &"B9".into())
     );
+}
+
+#[test]
+fn a_variation_of_a_variation_follows_its_parent() {
+    let text = "(;SZ[5];B[aa](;W[bb])(;W[cc](;B[dd])(;B[ee]))(;W[ab]))";
+    let out = pipe(text, &["render", "--all-variations"]).out;
+    let captions: Vec<&str> = out.lines().filter(|line| line.starts_with("Diagram")).collect();
+    let wanted = [
+        "1 (instead of 2 in Figure 1)",
+        "2 (instead of 2 in Diagram 1)",
+        "3 (instead of 2 in Figure 1)",
+    ];
+    assert_eq!(captions, wanted.map(|caption| format!("Diagram {caption}")));
+}
+
+#[test]
+fn what_a_comment_speaks_of_is_drawn_or_noted() {
+    let draw = |text: &str| {
+        pipe(text, &["render", "--moves", "all", "--comments", "--no-coordinates"]).out
+    };
+    let covered = draw("(;SZ[9];B[ee]LB[cc:A][gg:B]TR[ee]C[A or B];W[cc];B[gc]LB[gg:C]C[C])");
+    assert!(
+        ["A = 2", "triangle = 1", "C = B"]
+            .iter()
+            .all(|note| covered.lines().any(|line| line == *note)),
+        "{covered}"
+    );
+    let twice = draw("(;SZ[9];B[ee]LB[cc:A]C[At A];W[gg]LB[cg:a]C[Now a];B[gc])");
+    assert!(
+        twice.contains("Figure 1 (1)\n1: At A") && twice.contains("Figure 2 (2-3)\n2: Now a"),
+        "{twice}"
+    );
+    assert_eq!(draw("(;SZ[9];B[ee]LB[cc:A];W[gg]LB[cg:A])").matches('A').count(), 1);
+}
+
+#[test]
+fn the_heading_and_the_caption_read_as_words() {
+    let text = "(;SZ[3]PB[Ann]EV[Cup]RO[3]PC[Oslo]AN[Cy]DT[1999-12-30,31,2000-01-02];B[])";
+    let out = pipe(text, &["render"]).out;
+    assert!(out.starts_with("Ann (Black)\nCup, round 3\n30, 31 December 1999, 2 January 2000, Oslo\nCommentary by Cy\n"), "{out}");
+    assert!(out.contains("Move 1: Black passes."));
+    let out = pipe(text, &["render", "--title", "Final", "--caption", "The end"]).out;
+    assert!(out.starts_with("Final\nCup") && out.ends_with("\nThe end\n"));
+}
+
+#[test]
+fn a_count_has_its_totals_and_takes_the_dead_stones() {
+    let text = "(;SZ[7]KM[0.5]RU[Japanese]AB[da:dg][gd]AW[ea:eg];B[];W[])";
+    let found = pipe(text, &["render", "--overlay", "count"]).out;
+    assert!(
+        found.contains("Count: B+5.5") && found.contains("White has 0 captured and 1 dead"),
+        "{found}"
+    );
+    let total = found.lines().find(|line| line.contains("total")).unwrap();
+    assert_eq!(total.split_whitespace().collect::<Vec<_>>(), ["total", "21", "15.5"]);
+    let given = pipe(text, &["render", "--dead", "none", "--komi", "7", "--to", "svg"]).out;
+    assert!(
+        given.contains("komi 7 (given)")
+            && given.contains("White has 0 captured and 0 dead")
+            && given.contains("Black's point")
+    );
+    assert!(pipe(text, &["render", "--dead", "A1"]).err.contains("--dead names A1"));
+}
+
+#[test]
+fn a_gif_has_a_frame_for_each_move_and_its_captures() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.sgf", "(;SZ[3];B[aa];W[ba];B[cc];W[ab])")
+        .words("render a.sgf --moves 3- --no-coordinates -o a.gif");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames: Vec<_> = options
+        .read_info(std::fs::File::open(scratch.path("a.gif")).unwrap())
+        .unwrap()
+        .into_iter()
+        .flatten()
+        .collect();
+    let blue_at_a3 = |frame: &gif::Frame<'_>| {
+        let row = 29_usize.checked_sub(frame.top.into())?;
+        frame
+            .buffer
+            .as_chunks::<4>()
+            .0
+            .get(row * usize::from(frame.width) + 20)
+            .filter(|pixel| pixel[3] > 0)
+            .map(|pixel| pixel[2])
+    };
+    assert_eq!(frames.iter().map(blue_at_a3).collect::<Vec<_>>(), [Some(0), None, Some(0x72)]);
 }

@@ -45,9 +45,9 @@ pub(super) enum Command {
     Info(info::Args),
     /// Show the chains, liberties, eyes and life of one position
     Inspect(inspect::Args),
-    /// Draw a position or numbered figures, as text, SVG, PNG or HTML
+    /// Draw positions, figures and problem sheets, or a page or GIF that plays
     Render(render::Args),
-    /// Step through a game
+    /// Step through a game in the terminal
     Replay(replay::Args),
     /// Search games for a position or a pattern
     Find(find::Args),

@@ -1,5 +1,6 @@
 //! One figure's board, stones and marks as SVG elements.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
@@ -9,6 +10,7 @@ use crate::board::{Color, Point, column_name};
 use crate::diagram::figure::Line;
 use crate::diagram::{Figure, Mark, Shape};
 use crate::safe_text::{markup, printable};
+use crate::sgf::value::Rectangle;
 
 /// The distance between lines.
 const STEP: f32 = 26.0;
@@ -40,11 +42,9 @@ fn paint(color: Color) -> &'static str {
 
 impl BoardSvg {
     pub fn of(figure: &Figure, theme: Theme) -> BoardSvg {
-        // The halves put lines on whole pixels.
-        let inset = if figure.has_coordinates { 34.5 } else { 17.5 };
-        let mut pen = Pen { figure, theme, inset, out: String::new() };
+        let mut pen = Pen::new(figure, theme);
         let (right, bottom) = pen.at(figure.view.bottom_right);
-        let (width, height) = (right + inset, bottom + inset);
+        let (width, height) = (right + pen.inset, bottom + pen.inset);
         draw!(
             pen,
             r#"<rect class="wood" width="{width}" height="{height}" rx="3" fill="{}"/>"#,
@@ -55,18 +55,81 @@ impl BoardSvg {
             pen.coordinates(width, height);
         }
         pen.stones();
-        figure.view.points().for_each(|point| pen.mark(point));
-        pen.dimming();
-        figure
-            .lines
-            .iter()
-            .filter(|line| figure.view.contains(line.from) && figure.view.contains(line.to))
-            .for_each(|line| pen.line(line));
+        pen.marks();
         BoardSvg { width, height, body: pen.out }
+    }
+
+    /// Only what lies over the stones.
+    #[cfg(feature = "cli")]
+    pub fn marks(figure: &Figure, theme: Theme) -> String {
+        let mut pen = Pen::new(figure, theme);
+        pen.marks();
+        pen.out
+    }
+
+    /// Where the view's first point is drawn, the distance between lines, and a stone's radius.
+    #[cfg(feature = "cli")]
+    pub fn measures(figure: &Figure) -> [f32; 3] {
+        [Pen::new(figure, Theme::Wood).inset, STEP, RADIUS]
+    }
+
+    /// A small picture of each sign of a count that the figure has, with its meaning.
+    pub fn legend(figure: &Figure, theme: Theme) -> Vec<(BoardSvg, &'static str)> {
+        let meaning = |point: Point| match (&figure.marks[point], figure.stones[point]) {
+            (Some(Mark::Territory(Color::Black)), None) => Some((0, "Black's point")),
+            (Some(Mark::Territory(Color::White)), None) => Some((1, "White's point")),
+            (Some(Mark::Dead), _) => Some((2, "dead")),
+            (Some(Mark::Seki), _) => Some((3, "seki")),
+            (None, Some(_)) if figure.highlights.contains(&point) => Some((4, "added move")),
+            _ => None,
+        };
+        let mut examples = BTreeMap::new();
+        for point in figure.view.points().filter(|_| !figure.table.is_empty()) {
+            examples.extend(meaning(point).map(|meaning| (meaning, point)));
+        }
+        examples.extend(figure.doubted.first().map(|&point| ((5, "in doubt"), point)));
+        let sign = |((_, meaning), point)| {
+            let mut one = Figure { view: Rectangle::spanning(point, point), ..figure.clone() };
+            one.doubted.retain(|_| meaning == "in doubt");
+            let mut pen = Pen { figure: &one, theme, inset: STEP / 2.0 + 2.0, out: String::new() };
+            let side = 2.0 * pen.inset;
+            draw!(
+                pen,
+                r#"<rect class="wood" width="{side}" height="{side}" rx="3" fill="{}"/>"#,
+                pen.wood()
+            );
+            pen.stones();
+            pen.marks();
+            (BoardSvg { width: side, height: side, body: pen.out }, meaning)
+        };
+        examples.into_iter().map(sign).collect()
     }
 }
 
-impl Pen<'_> {
+impl<'f> Pen<'f> {
+    fn new(figure: &'f Figure, theme: Theme) -> Pen<'f> {
+        // The halves put lines on whole pixels.
+        let inset = if figure.has_coordinates { 34.5 } else { 17.5 };
+        Pen { figure, theme, inset, out: String::new() }
+    }
+
+    fn marks(&mut self) {
+        let Figure { view, lines, doubted, .. } = self.figure;
+        view.points().for_each(|point| self.mark(point));
+        for &point in doubted.iter().filter(|&&point| view.contains(point)) {
+            let ((x, y), ink) = (self.at(point), self.accent("#888"));
+            draw!(
+                self,
+                r#"<circle cx="{x}" cy="{y}" r="{RADIUS}" fill="none" stroke="{ink}" stroke-width="3" stroke-dasharray="4.5 2"/>"#
+            );
+        }
+        self.dimming();
+        lines
+            .iter()
+            .filter(|line| view.contains(line.from) && view.contains(line.to))
+            .for_each(|line| self.line(line));
+    }
+
     fn at(&self, point: Point) -> (f32, f32) {
         let first = self.figure.view.top_left;
         (

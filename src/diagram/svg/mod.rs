@@ -9,6 +9,7 @@ use base64::Engine;
 pub(super) use board::BoardSvg;
 
 use super::Sheet;
+use super::sheet::unbreakable;
 use crate::safe_text::{markup, printable, wrap};
 
 /// The colours of a picture.
@@ -50,13 +51,76 @@ impl Page {
                 self.body,
                 r#"<text x="{left}" y="{:.1}" font-size="{size}">{}</text>"#,
                 self.height - size * 0.35,
-                markup(line)
+                markup(&line.replace('\u{A0}', " "))
             );
         }
+    }
+
+    fn legend(&mut self, signs: Vec<(BoardSvg, &str)>, (left, width): (f32, f32)) {
+        const SCALE: f32 = 0.66;
+        let (size, mut x) = (TEXT_SIZE * 0.85, f32::INFINITY);
+        for (sign, meaning) in signs {
+            let (side, words) = (sign.width * SCALE, meaning.len() as f32 * size * COLUMN);
+            if x + side + words > left + width {
+                (x, self.height) = (left, self.height + side + 5.0);
+            }
+            let (top, start, base) = (self.height - side, x + side + 4.0, self.height - 0.3 * side);
+            let _ = writeln!(
+                self.body,
+                "<g transform=\"translate({x:.1} {top:.1}) scale({SCALE})\">{}</g><text x=\"{start:.1}\" y=\"{base:.1}\" font-size=\"{size}\">{meaning}</text>",
+                sign.body
+            );
+            x = start + words + 6.0;
+        }
+    }
+
+    fn table(&mut self, rows: &[[String; 3]], left: f32) {
+        let size = TEXT_SIZE * 0.9;
+        for (index, [name, black, white]) in rows.iter().enumerate() {
+            if index == 1 || index + 1 == rows.len() {
+                self.height += 3.0;
+                let _ = writeln!(
+                    self.body,
+                    r##"<path d="M{left} {:.1}h280" stroke="#000" stroke-width=".6"/>"##,
+                    self.height - 1.0
+                );
+            }
+            self.height += size * 1.4;
+            let y = self.height - size * 0.35;
+            for (text, x, anchor) in
+                [(name, left, "start"), (black, left + 220.0, "end"), (white, left + 280.0, "end")]
+            {
+                let _ = writeln!(
+                    self.body,
+                    r#"<text x="{x}" y="{y:.1}" font-size="{size}" text-anchor="{anchor}">{text}</text>"#
+                );
+            }
+        }
+        self.height += if rows.is_empty() { 0.0 } else { 6.0 };
+    }
+
+    /// Short notes share a line.
+    fn notes(&mut self, notes: Vec<String>, place: (f32, f32)) {
+        let (size, mut lines) = (TEXT_SIZE * 0.85, Vec::<String>::new());
+        for note in notes {
+            match lines
+                .last_mut()
+                .filter(|line| (line.len() + note.len() + 2) as f32 * size * COLUMN <= place.1)
+            {
+                Some(line) => line.extend(["; ", &note]),
+                None => lines.push(note),
+            }
+        }
+        lines.iter().for_each(|line| self.text(&unbreakable(line), place, size));
     }
 }
 
 pub(crate) fn sheet(sheet: &Sheet<'_>, theme: Theme) -> String {
+    measured_sheet(sheet, theme).0
+}
+
+/// With its width and height.
+pub(super) fn measured_sheet(sheet: &Sheet<'_>, theme: Theme) -> (String, [f32; 2]) {
     let drawings: Vec<BoardSvg> =
         sheet.figures.iter().map(|figure| BoardSvg::of(figure, theme)).collect();
     let has_words = |figure: &super::Figure| !figure.caption.is_empty();
@@ -86,17 +150,19 @@ pub(crate) fn sheet(sheet: &Sheet<'_>, theme: Theme) -> String {
                 place.0, drawing.body
             );
             page.height = top + drawing.height + 4.0;
+            page.legend(BoardSvg::legend(figure, theme), place);
             page.text(&figure.caption, place, TEXT_SIZE);
-            for line in figure.notes().into_iter().chain(figure.comment_lines()) {
-                page.text(&line, place, TEXT_SIZE * 0.85);
-            }
+            page.table(&figure.table, place.0);
+            page.notes(figure.notes(), place);
+            figure.comment_lines().for_each(|line| page.text(&line, place, TEXT_SIZE * 0.85));
             bottom = bottom.max(page.height);
         }
         page.height = bottom + MARGIN / 2.0;
     }
     let (height, body, font) = ((page.height + MARGIN / 2.0).ceil(), page.body, &*FONT_FACE);
-    format!(
+    let text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"{FONT_FAMILY}\">\n\
          <style>{font}</style>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{body}</svg>\n"
-    )
+    );
+    (text, [width, height])
 }

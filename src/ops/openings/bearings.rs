@@ -17,11 +17,25 @@ pub(super) struct Frame {
 #[derive(Clone, Copy)]
 pub(super) struct Bearings([u64; 8]);
 
+/// A corner that is not square would be counted twice, once in each of its orientations.
+fn squared(view: Rectangle, size: Size) -> Rectangle {
+    let ([left, top, right, bottom], Rectangle { top_left, bottom_right }) =
+        (view.edges_on(size), view);
+    if left == right || top == bottom || size.width() != size.height() {
+        return view;
+    }
+    let (reach, last) =
+        ((bottom_right.x() - top_left.x()).max(bottom_right.y() - top_left.y()), size.width() - 1);
+    let span = |is_first: bool| if is_first { [0, reach] } else { [last - reach, last] };
+    let ([x0, x1], [y0, y1]) = (span(left), span(top));
+    Rectangle::spanning(Point::new(x0, y0), Point::new(x1, y1))
+}
+
 impl Frame {
     pub fn new(size: Size, view: Rectangle) -> Frame {
-        let mut frame = Frame { size, view, keeping: Vec::new() };
+        let mut frame = Frame { size, view: squared(view, size), keeping: Vec::new() };
         frame.keeping =
-            Symmetry::all(size).filter(|&symmetry| frame.source(symmetry) == view).collect();
+            Symmetry::all(size).filter(|&symmetry| frame.source(symmetry) == frame.view).collect();
         frame
     }
 

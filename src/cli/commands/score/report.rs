@@ -1,10 +1,9 @@
 //! One game's count, as text.
 
-use crate::board::Color;
 use crate::cli::counting::{confidence_text, decision_text, signed};
-use crate::cli::text::{printable, say, table};
+use crate::cli::text::{printable, say};
 use crate::count::{Count, Item};
-use crate::diagram::{Figure, plain};
+use crate::diagram::{Figure, count_table, plain};
 use crate::ops::ScoreReport;
 use crate::record::Outcome;
 use crate::rules::Points;
@@ -67,15 +66,7 @@ pub fn board(score: &Score) -> String {
 }
 
 fn breakdown(count: &Count) -> String {
-    let line = |name: &str, [black, white]: [String; 2]| {
-        vec![format!("  {}", name.replace('_', " ")), black, white]
-    };
-    let mut lines = vec![line("", Color::BOTH.map(|color| color.to_string()))];
-    for (item, points) in &count.items {
-        lines.push(line(item.key(), Color::BOTH.map(|color| points[color].to_string())));
-    }
-    lines.push(line("total", Color::BOTH.map(|color| count.total(color).to_string())));
-    table(&lines, "lrr")
+    plain::table(&count_table(count)).map(|line| line + "\n").collect()
 }
 
 pub fn details(score: &Score, report: &ScoreReport) -> String {

@@ -1,34 +1,24 @@
-//! What the viewer shows and what its keys do, apart from any terminal.
+//! Where the viewer stands and what its keys do, apart from any terminal.
+
+mod counting;
+mod screen;
 
 use std::ops::ControlFlow;
 
 use crossterm::event::KeyCode;
-use unicode_width::UnicodeWidthStr;
 
+use crate::diagram::choices::Choice;
 use crate::diagram::figures::Look;
-use crate::diagram::plain::{self, Style};
-use crate::diagram::{Figure, Heading, Inherited, Mark};
-use crate::ops::moment::{self, Moment};
-use crate::record::{Action, Record, Terms};
+use crate::diagram::{Figure, Inherited};
+use crate::ops::Moment;
+use crate::record::{Record, Terms};
 use crate::replay::{Step, Walk};
 use crate::rules::{Referee, Ruling, Violation};
-use crate::safe_text::{printable, wrap};
-use crate::scoring;
 use crate::sgf::value::Rectangle;
 use crate::sgf::{NodeIndex, Tree};
+use counting::Counting;
 
-const KEYS: [&str; 9] = [
-    "Left, Right    one move back or on",
-    "PgUp, PgDn     ten moves; Home, End: all",
-    "Up, Down       choose the next variation",
-    "127 Enter      go to move 127",
-    "i              next illegal move",
-    "c              count this position",
-    "[ ]            scroll the comment",
-    "n, p           next, previous game",
-    "q              quit",
-];
-const PANEL: usize = 28;
+const SMALL_KEYS: &str = "cghijklnpq";
 
 #[derive(Clone, Copy)]
 struct Visited {
@@ -49,7 +39,7 @@ pub struct Viewer<'v> {
     typed: String,
     message: &'static str,
     scroll: usize,
-    shows_count: bool,
+    counting: Option<Counting>,
     shows_keys: bool,
 }
 
@@ -62,10 +52,7 @@ impl<'v> Viewer<'v> {
         referee: &'v mut Referee,
     ) -> Viewer<'v> {
         let tree = record.tree;
-        let mut children = vec![Vec::new(); tree.nodes().len()];
-        tree.all_nodes().for_each(|node| {
-            tree.parent(node).into_iter().for_each(|parent| children[parent as usize].push(node))
-        });
+        let children = tree.children();
         let mut chosen = vec![0; children.len()];
         for pair in tree.line(start.variation).unwrap_or_default().windows(2) {
             chosen[pair[0] as usize] =
@@ -84,7 +71,7 @@ impl<'v> Viewer<'v> {
             typed,
             message,
             scroll: 0,
-            shows_count: false,
+            counting: None,
             shows_keys: false,
         };
         viewer.enter(Tree::ROOT);
@@ -161,7 +148,14 @@ impl<'v> Viewer<'v> {
             self.walk.referee.moves(),
         );
         self.message = "";
+        let is_taken = self.counting.as_mut().is_some_and(|counting| counting.press(key));
+        // Any other way through the game ends the count.
+        let was_counting = self
+            .counting
+            .take_if(|_| !is_taken && !matches!(key, KeyCode::Char('?' | '[' | ']')))
+            .is_some();
         match key {
+            _ if is_taken => {}
             KeyCode::Right | KeyCode::Char('l' | ' ') => drop(self.forward()),
             KeyCode::Left | KeyCode::Char('h') => self.back_to(self.path.len() - 1),
             KeyCode::Down | KeyCode::Char('j') => self.choose(1),
@@ -176,128 +170,66 @@ impl<'v> Viewer<'v> {
                 typed.parse().into_iter().for_each(|number| self.go_to(number))
             }
             KeyCode::Char('i') => self.next_illegal(),
-            KeyCode::Char('c') => self.shows_count ^= true,
+            KeyCode::Char('c') if !was_counting => self.start_counting(),
             KeyCode::Char('?') => self.shows_keys ^= true,
             KeyCode::Char(']') => self.scroll = scroll + 5,
             KeyCode::Char('[') => self.scroll = scroll.saturating_sub(5),
+            KeyCode::Char(letter) => drop(self.follow_letter(letter)),
             _ => {}
         }
     }
 
-    /// The figure, and the lines that go beside it.
-    fn content(&self) -> (Figure, Vec<String>) {
-        let (record, here, referee) = (self.record, self.here(), &*self.walk.referee);
-        let view = Some(Rectangle::whole(record.size));
-        let mut figure = Look { view, heeds_view: true, with_markup: true, with_comments: true }
-            .position(record, here.node, here.inherited, referee);
-        let mut panel = vec![moment::describe(record, referee), moment::captures(referee)];
-        panel.extend(here.violation.map(|violation| format!("Illegal: it {violation}.")));
-        if self.shows_count {
-            let to_play = record.player_after(self.path.iter().map(|visited| visited.node));
-            let count = scoring::count_as_it_stands(record, self.terms, referee, to_play);
-            figure.overlay_count(&count);
-            panel.push(format!(
-                "As it stands: {} ({} rules)",
-                count.describe(&self.terms.rules),
-                self.terms.rules.name()
-            ));
-        }
-        let (next, chosen) = (&self.children[here.node as usize], self.chosen[here.node as usize]);
-        let first_shown = chosen / 26 * 26;
-        for ((index, &child), letter) in
-            next.iter().enumerate().skip(first_shown).zip('A'..='Z').filter(|_| next.len() > 1)
-        {
-            let played = record.moves_in(child).next().map(|(color, action)| match action {
-                Action::Play(point) if record.size.contains(point) => (color, Some(point)),
-                _ => (color, None),
-            });
-            if let Some(point) = played.and_then(|played| played.1) {
-                figure.marks[point].get_or_insert(Mark::Label(letter.into()));
-            }
-            let what = played.map_or("no move".to_owned(), |played| record.size.move_name(played));
-            panel.push(format!("{} {letter}: {what}", if index == chosen { '>' } else { ' ' }));
-        }
-        panel.push(String::new());
-        match self.shows_keys {
-            true => panel.extend(KEYS.map(str::to_owned)),
-            false if figure.comments.is_empty() => {
-                panel.extend(Heading::of(record).lines().map(str::to_owned))
-            }
-            false => panel.extend(figure.comment_lines()),
-        }
-        (figure, panel)
+    /// The position with its markup, and the letters of the next moves.
+    fn figure(&self) -> (Figure, Vec<Choice>) {
+        let (record, here) = (self.record, self.here());
+        let look = Look {
+            view: Some(Rectangle::whole(record.size)),
+            heeds_view: true,
+            with_markup: true,
+            with_comments: true,
+        };
+        let mut figure = look.position(record, here.node, here.inherited, self.walk.referee);
+        let choices = figure.letter_choices(record, &self.children[here.node as usize]);
+        (figure, choices)
     }
 
-    /// No line is wider, and there are no more lines, than the screen has room for.
-    pub fn screen(&self, (width, height): (usize, usize), style: Style) -> Vec<String> {
-        let (mut figure, words) = self.content();
-        let measure = |figure: &Figure| {
-            let board = plain::board(figure, style);
-            let widths: Vec<usize> = board
-                .lines()
-                .map(|line| anstream::adapter::strip_str(line).to_string().width())
-                .collect();
-            (board, widths)
+    /// Plays the variation of this letter, if there is one. A small letter that is a key stays that.
+    fn follow_letter(&mut self, letter: char) -> bool {
+        let is_free = !SMALL_KEYS.contains(letter);
+        let is_it = |choice: &Choice| choice.letter == Some(letter.to_ascii_uppercase());
+        let Some(index) = self.figure().1.iter().position(is_it).filter(|_| is_free) else {
+            return false;
         };
-        let (mut board, mut widths) = measure(&figure);
-        // On a small screen the view closes in on the last move.
-        let size = self.record.size;
-        let centre = figure.last_move.unwrap_or(figure.view.top_left);
-        for reach in (0..size.width().max(size.height()) / 2 + 1).rev() {
-            if widths.len() + 2 <= height && widths.iter().all(|&used| used <= width) {
-                break;
-            }
-            figure.crop_around(centre, reach);
-            (board, widths) = measure(&figure);
-        }
-        let board_width = widths.iter().copied().max().unwrap_or(0);
-        let beside = width.checked_sub(board_width + 2).filter(|&room| room >= PANEL);
-        let wrapped = words.iter().flat_map(|line| {
-            wrap(&printable(line), beside.unwrap_or(width))
-                .into_iter()
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
-        });
-        let mut panel = wrapped.skip(self.scroll);
-        let clip = |text: &str| wrap(text, width)[0].to_owned();
-        let mut lines = vec![clip(self.name)];
-        let mut rows = board.lines().zip(widths).filter(|_| board_width <= width);
-        lines.extend((2..height).map(|_| match (rows.next(), beside) {
-            (row, Some(_)) => {
-                let (row, used) = row.unwrap_or_default();
-                format!(
-                    "{row}{}{}",
-                    " ".repeat(board_width + 2 - used),
-                    panel.next().unwrap_or_default()
-                )
-            }
-            (Some((row, _)), None) => row.to_owned(),
-            (None, None) => panel.next().unwrap_or_default(),
-        }));
-        lines.push(clip(&match (self.message, &*self.typed) {
-            ("", "") => {
-                "Arrows: move and choose   c: count   i: illegal   ?: keys   q: quit".to_owned()
-            }
-            ("", typed) => format!("Go to move {typed}_"),
-            (message, _) => message.to_owned(),
-        }));
-        lines.truncate(height);
-        lines
+        let node = self.here().node as usize;
+        self.chosen[node] = index;
+        self.forward()
+    }
+
+    fn start_counting(&mut self) {
+        let to_play = self.record.player_after(self.path.iter().map(|visited| visited.node));
+        self.counting = Some(Counting::of(self.record, self.walk.referee, to_play));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use unicode_width::UnicodeWidthStr;
+
     use super::*;
+    use crate::diagram::plain::Style;
     use crate::record::Preferences;
     use crate::sgf::Outline;
 
     const GAME: &str = "(;SZ[9];B[cc]C[first\x1b[2J](;W[gg];B[gg];W[aa])(;W[gc]C[other]))";
 
     fn after(keys: &[KeyCode], screen: (usize, usize)) -> Vec<String> {
+        after_in(GAME, keys, screen)
+    }
+
+    fn after_in(game: &str, keys: &[KeyCode], screen: (usize, usize)) -> Vec<String> {
         let (mut outline, mut referee, preferences) =
             (Outline::default(), Referee::default(), Preferences::default());
-        let record = Record::read(outline.parse(GAME.as_bytes(), None).unwrap()).unwrap();
+        let record = Record::read(outline.parse(game.as_bytes(), None).unwrap()).unwrap();
         let terms = preferences.terms(&record);
         let mut viewer = Viewer::new("game", &record, &terms, Moment::default(), &mut referee);
         keys.iter().for_each(|&key| viewer.press(key));
@@ -320,6 +252,34 @@ mod tests {
             let screen = after(keys, (80, 24)).join("\n");
             assert!(screen.contains(wanted), "{keys:?}\n{screen}");
         }
+    }
+
+    #[test]
+    fn a_letter_chooses_the_variation_that_the_record_gives_it() {
+        let game = "(;SZ[9]LB[cc:b][gg:a](;B[cc])(;B[gg])(;B[ee]))";
+        for (letter, wanted) in
+            [('a', "Variation 1. Move 1: Black G3"), ('B', "Move 1: Black C7"), ('C', "Black E5")]
+        {
+            let screen = after_in(game, &[KeyCode::Char(letter)], (80, 24)).join("\n");
+            assert!(screen.contains(wanted), "{screen}");
+        }
+    }
+
+    #[test]
+    fn a_group_can_be_toggled_in_the_count() {
+        use KeyCode::*;
+        let game = "(;SZ[7]KM[0]AB[da:dg][gd]AW[ea:eg];B[];W[])";
+        let screen = |keys: &[KeyCode]| after_in(game, keys, (90, 24)).join("\n");
+        let counted = screen(&[End, Char('c')]);
+        assert!(counted.contains("As it stands: B+6") && counted.contains("total"), "{counted}");
+        assert!(
+            screen(&[End, Char('c'), Right, Right, Right, Char(' ')])
+                .contains("As it stands: B+21")
+        );
+        assert!(
+            screen(&[End, Char('c'), Right, Right, Right, Enter, Enter])
+                .contains("As it stands: B+6")
+        );
     }
 
     #[test]

@@ -1,0 +1,10 @@
+export default [
+  {
+    files: ["src/**/*.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: Object.fromEntries(["document", "window", "history", "location", "DOMPoint"].map((name) => [name, "readonly"])),
+    },
+    rules: { eqeqeq: "error", "no-undef": "error", "no-unused-vars": "error", "no-unreachable": "error", "no-var": "error", "prefer-const": "error" },
+  },
+];

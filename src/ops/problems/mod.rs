@@ -1,0 +1,238 @@
+//! The problems of a record, each with its answers, and a book of them.
+
+mod answers;
+mod solving;
+
+use std::num::NonZeroU32;
+
+use super::{Drawing, Moment};
+use crate::Error;
+use crate::board::Color;
+use crate::diagram::figures::{self, Look};
+use crate::diagram::region::{self, Region};
+use crate::diagram::{Figure, Heading, Inherited};
+use crate::game::Game;
+use crate::record::Record;
+use crate::replay;
+use crate::rules::{ANY_RULES, Referee};
+use crate::sgf::{Id, NodeIndex, Tree};
+
+const MOST_FIGURES: usize = 20_000;
+
+/// Its figures' captions lack its number.
+pub(crate) struct Problem {
+    question: Figure,
+    answers: Vec<Figure>,
+}
+
+#[derive(Default)]
+pub(crate) struct Found {
+    problems: Vec<Problem>,
+    /// That of a book in one record.
+    heading: Option<Heading>,
+}
+
+/// One problem of a record.
+struct Posed<'p> {
+    record: &'p Record<'p>,
+    /// From the root to the problem's node.
+    line: Vec<NodeIndex>,
+    /// The moves before it.
+    moves: u32,
+    /// The ends of the lines through it.
+    ends: Vec<NodeIndex>,
+    look: Look,
+}
+
+/// The last nodes that set up stones before any move. Another setup takes their place unless it
+/// clears points, or they have moves of their own.
+fn starts(record: &Record<'_>) -> Vec<NodeIndex> {
+    let tree = record.tree;
+    // For each node before any move, the nearest setup at or above it.
+    let mut setups: Vec<Option<Option<NodeIndex>>> = Vec::with_capacity(tree.nodes().len());
+    let (mut starts, mut replaced, mut played) = (Vec::new(), Vec::new(), Vec::new());
+    for node in tree.all_nodes() {
+        let Some(above) = tree.parent(node).map_or(Some(None), |parent| setups[parent as usize])
+        else {
+            setups.push(None);
+            continue;
+        };
+        let sets_up = record.setup_in(node).any(|change| change.1.is_some());
+        let has_move = record.moves_in(node).next().is_some();
+        if sets_up {
+            starts.push(node);
+            replaced.extend(above.filter(|_| tree.property(node, Id::AE).is_none()));
+        }
+        let own = if sets_up { Some(node) } else { above };
+        played.extend(own.filter(|_| has_move));
+        setups.push((!has_move).then_some(own));
+    }
+    replaced.sort_unstable();
+    played.sort_unstable();
+    starts
+        .retain(|node| replaced.binary_search(node).is_err() || played.binary_search(node).is_ok());
+    starts
+}
+
+/// The player that a comment names, and the rest of it.
+fn split_turn(comment: &str) -> (Option<Color>, String) {
+    let small = comment.to_ascii_lowercase();
+    let phrases = Color::BOTH.into_iter().flat_map(|color| {
+        ["to play", "to move", "first"]
+            .map(|words| (color, format!("{color} {words}").to_lowercase()))
+    });
+    let Some((at, color, phrase)) =
+        phrases.filter_map(|(color, phrase)| Some((small.find(&phrase)?, color, phrase))).min()
+    else {
+        let first = Color::BOTH
+            .into_iter()
+            .find(|color| small.starts_with(&format!("{color} to ").to_lowercase()));
+        return (first, comment.to_owned());
+    };
+    let is_mark = |mark: char| mark.is_whitespace() || ",.:;-".contains(mark);
+    let is_all = comment[at + phrase.len()..].chars().all(is_mark);
+    (Some(color), if is_all { comment[..at].trim_end_matches(is_mark) } else { comment }.to_owned())
+}
+
+impl Posed<'_> {
+    fn node(&self) -> NodeIndex {
+        self.line[self.line.len() - 1]
+    }
+
+    /// Leaves `referee` at the problem.
+    fn question(&self, referee: &mut Referee) -> (Figure, Color) {
+        let (record, node) = (self.record, self.node());
+        replay::play_until(record, ANY_RULES, referee, self.line.iter().copied(), self.moves);
+        let mut figure =
+            self.look.position(record, node, Inherited::along(record, &self.line), referee);
+        let (said, rest) =
+            figure.comments.pop().map_or((None, String::new()), |comment| split_turn(&comment.1));
+        figure.comments.extend((!rest.is_empty()).then_some((None, rest)));
+        let first_line = self.ends.first().map(|&end| record.tree.line_to(end)).unwrap_or_default();
+        let mover =
+            first_line.into_iter().flat_map(|node| record.moves_in(node)).nth(self.moves as usize);
+        let named = || {
+            self.line
+                .iter()
+                .rev()
+                .find_map(|&node| record.player_in(node))
+                .filter(|_| self.moves == 0)
+        };
+        let player = mover.map(|played| played.0).or_else(named).or(said);
+        let player = player.unwrap_or_else(|| record.player_after(self.line.iter().copied()));
+        figure.caption = format!("{player} to play");
+        (figure, player)
+    }
+}
+
+impl Drawing {
+    /// With `solving`, the solver answers at that effort where the record does not.
+    pub(crate) fn problems(
+        &self,
+        game: &Game<'_>,
+        solving: Option<NonZeroU32>,
+        referee: &mut Referee,
+    ) -> Result<Found, Error> {
+        let (record, moment) = (game.record()?, self.choice.moment);
+        let (tree, moves) = (record.tree, moment.move_number.unwrap_or(0));
+        let nodes = match moment == Moment::default() {
+            true => starts(&record),
+            false => Vec::from_iter(
+                Moment { move_number: Some(moves), ..moment }.reach(&record, referee)?.pop(),
+            ),
+        };
+        if nodes.is_empty() {
+            return Err(Error::Unwritable(
+                "it sets up no stones, so it holds no problem".to_owned(),
+            ));
+        }
+        let region = self.choice.region.as_ref();
+        let view = region.unwrap_or(&Region::Cropped).within(record.size)?;
+        let mut found =
+            Found { heading: (nodes.len() > 1).then(|| book_heading(&record)), ..Found::default() };
+        let (ends, mut figures): (Vec<_>, _) = (tree.line_ends().collect(), 0);
+        for (index, &node) in nodes.iter().enumerate() {
+            // A problem's own nodes stop where its tree does, or at the next problem.
+            let next = nodes.get(index + 1).copied().unwrap_or(tree.all_nodes().end);
+            let end =
+                (node + 1..next).find(|&later| tree.parent(later) < Some(node)).unwrap_or(next);
+            let line = tree.line_to(node);
+            let around = || region::around_play(&record, line.iter().copied().chain(node..end));
+            let cropped = if nodes.len() > 1 && tree.has(Id::AE) { None } else { Some(around()) };
+            let look = Look {
+                view: view.or(cropped),
+                heeds_view: region.is_none(),
+                with_markup: !self.choice.no_markup,
+                with_comments: true,
+            };
+            let ends = ends[ends.partition_point(|&leaf| leaf < node)
+                ..ends.partition_point(|&leaf| leaf < end)]
+                .to_vec();
+            let posed = Posed { record: &record, line, moves, ends, look };
+            let (question, player) = posed.question(referee);
+            let mut answers = posed.answers(self.choice.all_variations, &mut Referee::default())?;
+            if let Some(effort) = solving.filter(|_| answers.is_empty()) {
+                let rules = self.preferences.terms(&record).rules;
+                answers.extend(solving::answer(referee, player, &rules, effort, question.view)?);
+            }
+            figures += 1 + answers.len();
+            if figures > MOST_FIGURES {
+                return Err(Error::TooManyFigures(MOST_FIGURES));
+            }
+            found.problems.push(Problem { question, answers });
+        }
+        Ok(found)
+    }
+}
+
+/// The name, or else a short first line of the comment; then the rest of that.
+fn book_heading(record: &Record<'_>) -> Heading {
+    const LONGEST_TITLE: usize = 80;
+    let comment = figures::comment(record, Tree::ROOT).unwrap_or_default();
+    let mut lines = comment
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .map(str::to_owned)
+        .peekable();
+    let name = record.info_text(Id::GN).map(String::from);
+    Heading {
+        title: name.or_else(|| lines.next_if(|line| line.len() <= LONGEST_TITLE)),
+        details: lines.collect(),
+    }
+}
+
+/// Numbers the problems of many records.
+#[derive(Default)]
+pub(crate) struct Book {
+    pub questions: Vec<Figure>,
+    /// Each with the number of its problem.
+    pub answers: Vec<(usize, Figure)>,
+    /// Of the only record, if that is a book.
+    pub heading: Option<Heading>,
+    pub unanswered: usize,
+}
+
+impl Book {
+    pub fn add(&mut self, found: Found) {
+        self.heading = found.heading.filter(|_| self.questions.is_empty());
+        for Problem { mut question, answers } in found.problems {
+            let number = self.questions.len() + 1;
+            question
+                .comments
+                .retain(|comment| !comment.1.eq_ignore_ascii_case(&format!("problem {number}")));
+            let numbered = |figure: Figure| Figure {
+                caption: format!("Problem {number}: {}", figure.caption),
+                ..figure
+            };
+            self.unanswered += usize::from(answers.is_empty());
+            self.questions.push(numbered(question));
+            self.answers.extend(answers.into_iter().map(|answer| (number, numbered(answer))));
+        }
+    }
+
+    pub fn check_size(&self) -> Result<(), Error> {
+        let fits = self.questions.len() + self.answers.len() <= MOST_FIGURES;
+        fits.then_some(()).ok_or(Error::TooManyFigures(MOST_FIGURES))
+    }
+}
