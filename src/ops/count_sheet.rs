@@ -36,11 +36,7 @@ pub(super) fn fill(
             .filter(|&&stone| ending.position[stone] == Some(color.opponent()))
             .count();
         let late = ending.taken_late[color];
-        format!(
-            "{color} has {} captured and {} dead",
-            ending.tally.prisoners[color] - late,
-            dead as i32 + late
-        )
+        format!("{color} {} and {} dead", ending.tally.prisoners[color] - late, dead as i32 + late)
     });
     lines.push(format!("Prisoners: {black}; {white}."));
     lines.extend(score.doubts.iter().map(|doubt| {

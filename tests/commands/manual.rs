@@ -37,6 +37,7 @@ fn follow(page: &str, wanted: impl Fn(&str) -> bool) -> Scratch {
     let ear = std::fs::read(EAR).unwrap();
     scratch
         .write("testdata/ear-reddening.sgf", &ear)
+        .write("testdata/problems.sgf", std::fs::read(testdata("problems.sgf")).unwrap())
         .write("games/ear.sgf", &ear)
         .write("test/ear.sgf", &ear);
     scratch
@@ -86,8 +87,11 @@ fn the_worked_examples() {
         "docs/keeping.md",
         "docs/searching.md",
         "docs/training.md",
+        "docs/diagrams.md",
+        "docs/collections.md",
+        "docs/formats.md",
     ] {
-        follow(page, |command| command.contains("testdata/"));
+        follow(page, |command| !command.contains("--katago") && !command.starts_with("cargo"));
     }
 }
 

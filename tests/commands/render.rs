@@ -185,16 +185,13 @@ fn the_heading_and_the_caption_read_as_words() {
 fn a_count_has_its_totals_and_takes_the_dead_stones() {
     let text = "(;SZ[7]KM[0.5]RU[Japanese]AB[da:dg][gd]AW[ea:eg];B[];W[])";
     let found = pipe(text, &["render", "--overlay", "count"]).out;
-    assert!(
-        found.contains("Count: B+5.5") && found.contains("White has 0 captured and 1 dead"),
-        "{found}"
-    );
+    assert!(found.contains("Count: B+5.5") && found.contains("White 0 and 1 dead"), "{found}");
     let total = found.lines().find(|line| line.contains("total")).unwrap();
     assert_eq!(total.split_whitespace().collect::<Vec<_>>(), ["total", "21", "15.5"]);
     let given = pipe(text, &["render", "--dead", "none", "--komi", "7", "--to", "svg"]).out;
     assert!(
         given.contains("komi 7 (given)")
-            && given.contains("White has 0 captured and 0 dead")
+            && given.contains("White 0 and 0 dead")
             && given.contains("Black's point")
     );
     assert!(pipe(text, &["render", "--dead", "A1"]).err.contains("--dead names A1"));

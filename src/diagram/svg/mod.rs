@@ -70,8 +70,9 @@ impl Page {
                 "<g transform=\"translate({x:.1} {top:.1}) scale({SCALE})\">{}</g><text x=\"{start:.1}\" y=\"{base:.1}\" font-size=\"{size}\">{meaning}</text>",
                 sign.body
             );
-            x = start + words + 6.0;
+            x = start + words + 12.0;
         }
+        self.height += if x.is_finite() { 5.0 } else { 0.0 };
     }
 
     fn table(&mut self, rows: &[[String; 3]], left: f32) {
