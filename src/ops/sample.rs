@@ -43,7 +43,7 @@ pub(crate) fn describer() -> Describer {
 /// The game as it will be written. `XS` says where it came from, unless it does so already.
 pub(crate) fn describe(game: &Game<'_>, describer: &mut Describer) -> Result<Candidate, Error> {
     let mut tree = game.to_standard_tree();
-    if !game.tree().has(Id::XS) {
+    if !game.tree().has(Id::of("XS")) {
         tree.push_text(Tree::ROOT, "XS", &format!("{}#{}", game.path().display(), game.number()));
     }
     describer.describe_stones(game, tree.to_sgf())

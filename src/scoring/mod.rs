@@ -15,6 +15,7 @@ pub(crate) mod legality;
 mod score;
 mod spread;
 
+#[cfg(feature = "cli")]
 pub(crate) use advice::{Adviser, Consultation, Opinion};
 #[cfg(feature = "cli")]
 pub(crate) use audit::Slip;
