@@ -56,7 +56,7 @@ pub struct Match {
     pub variation: u32,
     /// In a [local](Search::local) search, whether other moves came before `next`.
     pub elsewhere_first: bool,
-    /// Whether the same shape has stood on the same points before, as in a ko.
+    /// Whether another match stands for the same shape on the same points, as when a ko remakes it.
     pub remade: bool,
     corner_name: &'static str,
     pub(super) answer: Next,

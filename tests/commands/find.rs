@@ -95,3 +95,16 @@ fn the_games_found_are_listed_and_written() {
     let rows = scratch.words("find Q16 c.sgf --fields event,moves --format jsonl").rows();
     assert_eq!((column(&rows, "event"), &rows[0]["moves"]), (json!(["Cup", null]), &json!([1])));
 }
+
+#[test]
+fn an_oblong_corner_holds_a_symmetric_shape_once() {
+    let games = "(;B[pd];W[qc];B[pc])(;B[pd];W[qc];B[qd])";
+    let tally = row(games, &["find", "Q16 R17", "--region", "N12:T19", "--summary"]);
+    assert_eq!(pick(&tally, "next matches"), json!(["B Q17", 2]));
+}
+
+#[test]
+fn a_diagram_may_start_with_its_edge() {
+    assert_eq!(pipe("(;B[sa])", &["find", "--+/.X|/..|"]).status, 0);
+    assert!(pipe("(;B[sa])", &["find", "--locl", "X"]).err.contains("no such option"));
+}

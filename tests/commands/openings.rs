@@ -19,7 +19,8 @@ fn orientations_are_joined() {
         json!([[1, "Q16", 3, 2, 1], [2, "Q16 D4", 2, 1, 1], [2, "Q16 Q4", 1, 1, 0]])
     );
     assert!(pipe(games, &["openings"]).err.contains("1 game left out"));
-    assert_eq!(tree(games, "--where handicap=2", "line"), json!([["W Q4"]]));
+    assert_eq!(tree(games, "--where handicap=2", "line"), json!([["B Q16 B D4 W Q4"]]));
+    assert_eq!(pipe(games, &["find", "B Q16 B D4 W Q4"]).status, 0);
 }
 
 #[test]
@@ -30,6 +31,8 @@ fn a_position_counts_every_order_of_its_moves() {
         json!([[1, 2, 2], [2, 2, 2], [3, 3, 2], [4, 3, 3]])
     );
     assert_eq!(pipe(&games, &["openings"]).out.matches("  = Q16 Q4 ").count(), 1);
+    let record = pipe(&games, &["openings", "--min-games", "2", "-o", "-"]).out;
+    assert!(record.contains("C[2 games.\n\nA: Black R4, 2 games]"), "{record}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::batch::sink::Piece;
+use crate::board::Color;
 use crate::cli::delivery::temporary_failure;
 use crate::cli::options::{self, Global, Inputs, Report};
 use crate::cli::output::{Destination, OneFile};
@@ -23,12 +24,13 @@ Orientations are joined, and so are orders of moves that come to the same positi
 from the commonest board and starting stones; --where chooses others.
 
 With --region, every part of a game that is like the region is a sequence of its own, such as each
-corner. Whoever plays there first is shown as Black, and a turn spent elsewhere as tenuki.
+corner. Whoever plays there first is shown as Black, and tenuki means that the other player moved
+there twice running.
 
 Examples:
   sgfkit openings games/ --depth 6
   sgfkit openings games/ --where 'year >= 2017' --min-games 20 -o fuseki.sgf
-  sgfkit openings games/ --region N12:T19 --depth 20 -o joseki.sgf")]
+  sgfkit openings games/ --region M12:T19 --depth 20 -o joseki.sgf")]
 pub struct Args {
     /// Follow each line for so many moves
     #[arg(long, value_name = "N", default_value = "10")]
@@ -36,7 +38,7 @@ pub struct Args {
     /// Leave out rarer positions [default: one game in a hundred]
     #[arg(long, value_name = "N")]
     min_games: Option<NonZeroU64>,
-    /// Follow the play in this part of the board: top-right, or N12:T19
+    /// Follow the play in this part of the board: top-right, or M12:T19
     #[arg(long, value_parser = options::region)]
     region: Option<Region>,
     #[command(flatten)]
@@ -163,12 +165,13 @@ fn row(tree: &Openings, index: usize) -> Row {
 fn write_heading(tree: &Openings, out: &mut String) {
     let (games, wins) =
         (grouped(tree.results.games), win_rate(tree.results.black_wins, tree.results.white_wins));
-    let stones = match tree.starting_stones() {
-        0 => String::new(),
-        stones => format!(" with {}", plural(stones as u64, "stone")),
+    let name = |(color, point): (Color, _)| {
+        format!("{} {}", color.letter(), tree.size().vertex_name(point))
     };
+    let start = [tree.size().to_string()].into_iter().chain(tree.part());
+    let start = Vec::from_iter(start.chain(tree.starting_stones().map(name))).join(", ");
     say!(out, "{:>10}   share  Black wins", tree.unit().to_owned() + "s");
-    say!(out, "{games:>10}  {:>6}  {wins:>10}  {}{stones}", "", tree.size());
+    say!(out, "{games:>10}  {:>6}  {wins:>10}  {start}", "");
 }
 
 fn write_branch(tree: &Openings, branch: &Branch, out: &mut String) {

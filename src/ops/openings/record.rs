@@ -8,7 +8,7 @@ use crate::board::Color;
 use crate::sgf::{GameTree, NodeId};
 
 impl Openings {
-    fn figures(&self, Results { games, black_wins, white_wins }: Results) -> String {
+    fn figures(&self, games: u64, Results { black_wins, white_wins, .. }: Results) -> String {
         let count = format!("{games} {}{}", self.unit(), if games == 1 { "" } else { "s" });
         match black_wins + white_wins {
             0 => count,
@@ -22,17 +22,16 @@ impl Openings {
         let (mut labels, mut letters) = (BTreeMap::new(), 'A'..='Z');
         comment.extend((!replies.is_empty()).then_some('\n'));
         for reply in replies.iter().map(|&reply| &self.branches[reply]) {
-            // A letter is its variation's, as viewers number them, so a pass uses one up.
-            let letter = letters
-                .next()
-                .zip(reply.point)
-                .map(|(letter, point)| *labels.entry(point).or_insert(letter));
+            // A letter is its variation's, as viewers number them, so a pass has one too.
+            let letter = letters.next().map(|letter| {
+                reply.point.map_or(letter, |point| *labels.entry(point).or_insert(letter))
+            });
             let letter = letter.map(|letter| format!("{letter}: ")).unwrap_or_default();
             comment += &format!(
                 "\n{letter}{} {}, {}",
                 reply.color,
                 self.move_name(reply),
-                self.figures(reply.results)
+                self.figures(reply.by_this_move, reply.results)
             );
         }
         let labels =
@@ -43,11 +42,11 @@ impl Openings {
 
     pub fn to_record(&self) -> GameTree {
         let mut tree = GameTree::new(self.size());
-        let (root, stones) = (tree.root(), BTreeMap::from_iter(self.start.stones.iter().copied()));
+        let root = tree.root();
         tree.push_text(root.0, "GN", if self.is_part { "Corner tree" } else { "Opening tree" });
         for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
             let points =
-                stones.iter().filter(|stone| *stone.1 == Some(color)).map(|stone| *stone.0);
+                self.starting_stones().filter(|stone| stone.0 == color).map(|stone| stone.1);
             tree.push_points(root.0, name, points);
         }
         if self.is_part {
@@ -66,7 +65,7 @@ impl Openings {
         self.annotate(
             &mut tree,
             root,
-            self.figures(self.results) + ".",
+            self.figures(self.results.games, self.results) + ".",
             &replies[self.branches.len()],
         );
         let mut nodes: Vec<NodeId> = Vec::with_capacity(self.branches.len());
@@ -74,7 +73,7 @@ impl Openings {
             let parent = branch.parent.map_or(root, |parent| nodes[parent]);
             let (node, mut comment) = (
                 tree.add_move(parent, branch.color, branch.point),
-                self.figures(branch.results) + ".",
+                self.figures(branch.results.games, branch.results) + ".",
             );
             if branch.by_this_move < branch.results.games {
                 comment += &format!(" {} came by this move.", branch.by_this_move);

@@ -1,5 +1,6 @@
 //! Lays the tree on one board, so that each line can be played as it is written.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use super::bearings::Frame;
@@ -7,6 +8,7 @@ use super::growth::{Edge, Grove, Grown, Results};
 use super::lines::Start;
 use crate::board::{Color, Point, Size};
 use crate::rules::{ANY_RULES, Referee};
+use crate::sgf::value::Rectangle;
 
 /// One move of the tree.
 pub(crate) struct Branch {
@@ -113,8 +115,16 @@ impl Openings {
         self.start.size
     }
 
-    pub fn starting_stones(&self) -> usize {
-        self.start.stones.len()
+    /// The part of the board, if it is not the whole.
+    pub fn part(&self) -> Option<String> {
+        let Rectangle { top_left, bottom_right } = self.start.view;
+        let name = |x: Point, y: Point| self.size().vertex_name(Point::new(x.x(), y.y()));
+        self.is_part.then(|| [name(top_left, bottom_right), name(bottom_right, top_left)].join(":"))
+    }
+
+    pub fn starting_stones(&self) -> impl Iterator<Item = (Color, Point)> {
+        let last = BTreeMap::from_iter(self.start.stones.iter().copied());
+        last.into_iter().filter_map(|(point, stone)| Some((stone?, point)))
     }
 
     /// What a line is: a game, or one of its corners or sides.
@@ -127,13 +137,19 @@ impl Openings {
         branch.point.map_or(none, |point| self.size().vertex_name(point))
     }
 
-    /// The moves that lead to a branch, as a search takes them. A colour is named only out of turn.
+    /// The starting stones and the moves that lead to a branch, as a search takes them. A move's
+    /// colour is named only out of turn.
     pub fn line(&self, last: usize) -> String {
         let mut line: Vec<_> =
             std::iter::successors(Some(last), |&at| self.branches[at].parent).collect();
         let (mut words, mut player) = (Vec::new(), Color::Black);
+        for (color, point) in self.starting_stones() {
+            words.extend([color.letter(), self.size().vertex_name(point)]);
+        }
+        let mut is_after_stones = !words.is_empty();
         while let Some(branch) = line.pop().map(|at| &self.branches[at]) {
-            words.extend((branch.color != player).then_some(branch.color.letter()));
+            let is_out_of_turn = std::mem::take(&mut is_after_stones) || branch.color != player;
+            words.extend(is_out_of_turn.then_some(branch.color.letter()));
             words.push(self.move_name(branch));
             player = branch.color.opponent();
         }

@@ -76,9 +76,17 @@ pub(crate) struct Hit {
     pub next: Option<(Color, Spot)>,
     /// Whether other moves came before `next`.
     pub elsewhere_first: bool,
-    /// Whether an earlier hit is the same shape on the same points.
+    /// Whether another hit stands for the same shape on the same points.
     pub is_remade: bool,
-    variant: usize,
+    site: Site,
+}
+
+/// What tells one shape on the board from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Site {
+    Open(usize, Point),
+    /// By its stones: an oblong corner holds a 3-3 invasion both lengthwise and across.
+    OnEdge(u64),
 }
 
 impl Matcher {
@@ -193,7 +201,11 @@ impl Hunt<'_> {
         }
         let is_inside = |next: &(Color, Spot)| matches!(next.1, Spot::At(_));
         let elsewhere_first = self.scope.is_local && first.is_some_and(|next| !is_inside(&next));
-        self.hits.push(Hit {
+        let site = match variant.pattern.edges.contains(&true) {
+            true => Site::OnEdge(variant.hash_at(corner)),
+            false => Site::Open(index, corner),
+        };
+        self.keep(Hit {
             number: made.moves(),
             variation: self.variation,
             symmetry,
@@ -201,8 +213,19 @@ impl Hunt<'_> {
             corner,
             next: if elsewhere_first { later.find(is_inside) } else { first },
             elsewhere_first,
-            is_remade: self.hits.iter().any(|hit| (hit.variant, hit.corner) == (index, corner)),
-            variant: index,
+            is_remade: false,
+            site,
         });
+    }
+
+    /// Of two views of one shape, the same is always tallied, so that mirrored replies are joined.
+    fn keep(&mut self, mut hit: Hit) {
+        let rank = |hit: &Hit| (hit.next.is_none(), hit.next.map(|next| next.1));
+        if let Some(twin) = self.hits.iter_mut().find(|it| it.site == hit.site && !it.is_remade) {
+            let is_at_once = (twin.number, twin.variation) == (hit.number, hit.variation);
+            twin.is_remade = is_at_once && rank(&hit) < rank(twin);
+            hit.is_remade = !twin.is_remade;
+        }
+        self.hits.push(hit);
     }
 }

@@ -1,6 +1,6 @@
 //! A pattern in one orientation and colouring.
 
-use crate::board::{Board, ByColor, Color, Point, Size, Symmetry};
+use crate::board::{Board, ByColor, Color, Point, Size, Symmetry, zobrist};
 use crate::query::pattern::{Cell, Pattern};
 
 /// A bit for each stone of a colour, row by row.
@@ -50,6 +50,17 @@ impl Variant {
                 let agrees = |color| (rows[color][y % 64] >> x) & masks[color].1 == masks[color].0;
                 agrees(Color::Black) && agrees(Color::White)
             })
+    }
+
+    /// The hash of its stones, with its top left on `corner`.
+    pub fn hash_at(&self, corner: Point) -> u64 {
+        let cells = &self.pattern.cells;
+        cells.size().points().fold(0, |hash, at| match cells[at] {
+            Cell::Is(Some(color)) => {
+                hash ^ zobrist::key(color, Point::new(corner.x() + at.x(), corner.y() + at.y()))
+            }
+            _ => hash,
+        })
     }
 
     /// A point of the board as a point of the pattern's first form, if the variant covers it.

@@ -32,7 +32,7 @@ The status is 1 if nothing is found.
 
 Examples:
   sgfkit find 'Q16 D4 Q3' games/ -o found.sgf
-  sgfkit find 'Q16 R14' games/ --region N12:T19 --swap-colors --local --summary
+  sgfkit find 'Q16 R14' games/ --region M12:T19 --swap-colors --local --summary
   sgfkit find opening.sgf games/ --move 6 --fields black,white,date,event
   sgfkit find '?X?/XOX/?.?' games/ --to-play white --moves 1-50")]
 pub struct Args {
@@ -115,16 +115,19 @@ fn write_line(place: Place<'_>, found: &Found, out: &mut String) {
     let mut moves: Vec<_> =
         found.matches.iter().map(|hit| (hit.move_number, hit.variation)).collect();
     moves.dedup();
-    let moves = moves.into_iter().map(|(number, variation)| match variation {
-        0 => number.to_string(),
-        _ => format!("{number} of variation {variation}"),
+    let lines = moves.chunk_by(|one, other| one.1 == other.1).map(|line| {
+        let numbers = Vec::from_iter(line.iter().map(|hit| hit.0.to_string())).join(", ");
+        match line[0].1 {
+            0 => format!("move {numbers}"),
+            variation => format!("move {numbers} of variation {variation}"),
+        }
     });
     let players = [&found.black, &found.white].map(|name| name.as_deref().unwrap_or("?"));
     let players = (players != ["?"; 2]).then(|| players.join(" - "));
     let facts = [players, found.date.clone(), found.result.map(|result| result.to_string())];
     let facts = Vec::from_iter(facts.into_iter().flatten()).join(", ");
     let facts = if facts.is_empty() { facts } else { format!("  ({})", printable(&facts)) };
-    say!(out, "{}: move {}{facts}", game_name(place), Vec::from_iter(moves).join(", "));
+    say!(out, "{}: {}{facts}", game_name(place), Vec::from_iter(lines).join("; "));
 }
 
 impl Task for Find<'_> {
