@@ -8,6 +8,7 @@ use crate::values::{self, IllegalMove, Lines, Place, failure, letter};
 
 /// A board that plays moves and rules on them. It does not insist that the players alternate.
 #[pyclass(module = "sgfkit")]
+#[derive(Clone)]
 pub struct Board {
     board: sgfkit::Board,
     size: Size,
@@ -91,6 +92,19 @@ impl Board {
     /// Takes back the last move or setup, if there is one.
     fn undo(&mut self) {
         self.board.undo();
+    }
+
+    /// Another board with the same history, to branch from.
+    fn copy(&self) -> Board {
+        self.clone()
+    }
+
+    fn __copy__(&self) -> Board {
+        self.clone()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Board {
+        self.clone()
     }
 
     /// Where a ko may not be retaken at once.

@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use super::game::{Game, restore_game};
     #[pymodule_export]
-    use super::reading::{Source, Stream};
+    use super::reading::{Packer, Source, Stream};
     #[pymodule_export]
     use super::run_command;
     #[pymodule_export]

@@ -68,7 +68,11 @@ impl Item {
 
 /// Yields what was read, and an exception object for each thing that could not be.
 #[pyclass(module = "sgfkit._native", frozen)]
-pub struct Stream(Mutex<Receiver<Option<Item>>>);
+pub struct Stream {
+    items: Mutex<Receiver<Option<Item>>>,
+    /// A fork does not take the threads along.
+    process: u32,
+}
 
 impl Stream {
     /// The thread ends at the first item that nobody waits for.
@@ -78,7 +82,7 @@ impl Stream {
         std::thread::spawn(move || {
             ended.into_iter().try_for_each(|item| sender.send(item)).is_ok()
         });
-        Stream(receiver.into())
+        Stream { items: receiver.into(), process: std::process::id() }
     }
 }
 
@@ -89,9 +93,12 @@ impl Stream {
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        if self.process != std::process::id() {
+            return Err(failure("this reader belongs to another process; open one in the worker"));
+        }
         loop {
             match py.detach(|| {
-                self.0.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(PATIENCE)
+                self.items.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(PATIENCE)
             }) {
                 Ok(item) => return item.map(|item| item.into_python(py)).transpose(),
                 Err(RecvTimeoutError::Timeout) => py.check_signals()?,
@@ -162,47 +169,87 @@ impl Source {
         Ok((names, Stream::of(rows.map(Item::of), GAMES_AHEAD)))
     }
 
-    fn batches(
-        &self,
+    fn batches(&self, packer: &Packer) -> Stream {
+        let (encoder, mut batcher) = (packer.encoder.clone(), Batcher::new(packer.size));
+        let games = self.collection.clone().map_with(move || encoder.clone(), encode);
+        let batches = games.map(Some).chain([None]).flat_map(move |game| match game {
+            Some(Ok(encoded)) => pack(&mut batcher, encoded),
+            Some(Err(failed)) => vec![Item::of(Err(failed))],
+            None => Vec::from_iter(batcher.finish().map(Item::Batch)),
+        });
+        Stream::of(batches, 2)
+    }
+}
+
+/// How batches are made. It also makes them of games that Python hands over.
+#[pyclass(module = "sgfkit._native")]
+pub struct Packer {
+    encoder: Encoder,
+    size: NonZeroUsize,
+    batcher: Batcher,
+}
+
+#[pymethods]
+impl Packer {
+    #[new]
+    fn new(
         size: NonZeroUsize,
         rules: Option<PathBuf>,
         pad: Option<Lines>,
         legal: bool,
         ownership: bool,
-    ) -> PyResult<Stream> {
+    ) -> PyResult<Packer> {
         let mut encoder = values::rules(rules)?.into_iter().fold(Encoder::new(), Encoder::rules);
         encoder =
             pad.map(|pad| pad.size()).transpose()?.into_iter().fold(encoder, Encoder::padded_to);
         encoder = if legal { encoder.with_legal_moves() } else { encoder };
         encoder = if ownership { encoder.with_ownership() } else { encoder };
-        let encode = |encoder: &mut Encoder, game: &sgfkit::Game<'_>| {
-            encoder.encode(game).map_or_else(|error| Item::refused(game, error), Item::Batch)
-        };
-        let games = self.collection.clone().map_with(move || encoder.clone(), encode).map(Item::of);
-        let mut batcher = Batcher::new(size);
-        let batches = games.map(Some).chain([None]).flat_map(move |item| match item {
-            Some(Item::Batch(game)) => add(&mut batcher, game),
-            other => Vec::from_iter(other.or_else(|| batcher.finish().map(Item::Batch))),
+        Ok(Packer { encoder, size, batcher: Batcher::new(size) })
+    }
+
+    /// None ends the games.
+    fn add<'py>(
+        &mut self,
+        py: Python<'py>,
+        game: Option<&Game>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let items = py.detach(|| match game {
+            Some(game) => pack(&mut self.batcher, encode(&mut self.encoder, &game.game)),
+            None => Vec::from_iter(self.batcher.finish().map(Item::Batch)),
         });
-        Ok(Stream::of(batches, 2))
+        items.into_iter().map(|item| item.into_python(py)).collect()
     }
 }
 
-fn add(batcher: &mut Batcher, game: Arrays) -> Vec<Item> {
-    let (path, number) =
-        game.sources().next().map(|(_, path, number)| (path.to_owned(), number)).unzip();
-    let failure =
-        |class, cause| Item::Failure(class, path.clone().unwrap_or_default(), number, cause);
-    let cut = game.cut_at().map(|illegal| {
-        failure("ReadError", format!("cut before move {illegal}, which is illegal"))
-    });
-    match batcher.add(game) {
-        Ok(full) => cut.into_iter().chain(full.into_iter().map(Item::Batch)).collect(),
-        Err(error) => {
-            vec![failure(
-                "MixedBoards",
-                format!("{error}; choose one with where=\"size = 19\", or mix them with pad=19"),
-            )]
+/// What went wrong, and then the game's arrays if it has any.
+fn encode(encoder: &mut Encoder, game: &sgfkit::Game<'_>) -> Vec<Item> {
+    let arrays = match encoder.encode(game) {
+        Ok(arrays) => arrays,
+        Err(error) => return vec![Item::refused(game, error)],
+    };
+    let damage = game.is_damaged().then(|| "damaged, so moves may be missing".to_owned());
+    let cut = arrays.cut_at().map(|illegal| format!("cut before move {illegal}, which is illegal"));
+    let faults = damage.into_iter().chain(cut).map(|cause| Item::refused(game, cause));
+    faults.chain([Item::Batch(arrays)]).collect()
+}
+
+fn pack(batcher: &mut Batcher, encoded: Vec<Item>) -> Vec<Item> {
+    let mut add = |game: Arrays| {
+        let (path, number) =
+            game.sources().next().map(|(_, path, number)| (path.to_owned(), number)).unzip();
+        match batcher.add(game) {
+            Ok(full) => full.into_iter().map(Item::Batch).collect(),
+            Err(error) => {
+                let cause = format!(
+                    "{error}; choose one with where=\"size = 19\", or mix them with pad=19"
+                );
+                vec![Item::Failure("MixedBoards", path.unwrap_or_default(), number, cause)]
+            }
         }
-    }
+    };
+    let items = encoded.into_iter().flat_map(|item| match item {
+        Item::Batch(game) => add(game),
+        failure => vec![failure],
+    });
+    items.collect()
 }

@@ -19,12 +19,13 @@ pub struct Node {
     id: NodeId,
 }
 
-#[derive(FromPyObject)]
-enum Values {
-    One(String),
-    Whole(i64),
-    Real(f64),
-    Many(Vec<String>),
+fn texts(values: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    (values.extract::<String>())
+        .or_else(|_| values.extract().map(|number: i64| number.to_string()))
+        .or_else(|_| values.extract().map(|number: f64| number.to_string()))
+        .map(|text| vec![text])
+        .or_else(|_| values.extract())
+        .map_err(|_| values::wrong_type(values, "a text, a number or a list of texts"))
 }
 
 impl Tree {
@@ -86,6 +87,10 @@ impl Tree {
     /// In the charset that the game came in, unless new text has moved it to UTF-8.
     fn to_sgf(&self) -> Cow<'_, [u8]> {
         self.0.to_sgf().into()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Game,))> {
+        Ok((py.get_type::<Game>().getattr("tree")?, (self.game(),)))
     }
 
     fn _repr_svg_(&self) -> PyResult<String> {
@@ -170,13 +175,8 @@ impl Node {
         self.get(py, name).is_some()
     }
 
-    fn __setitem__(&self, py: Python<'_>, name: &str, values: Values) -> PyResult<()> {
-        let texts = match values {
-            Values::One(text) => vec![text],
-            Values::Whole(number) => vec![number.to_string()],
-            Values::Real(number) => vec![number.to_string()],
-            Values::Many(texts) => texts,
-        };
+    fn __setitem__(&self, py: Python<'_>, name: &str, values: &Bound<'_, PyAny>) -> PyResult<()> {
+        let texts = texts(values)?;
         self.tree.borrow_mut(py).0.set(self.id, name, texts).map_err(mistake)
     }
 
@@ -198,9 +198,14 @@ impl Node {
         Ok(self.at(py, tree.0.add_move(self.id, values::color(color)?, point)))
     }
 
-    /// Removes the node and all that follows from it. The root stays.
-    fn delete(&self, py: Python<'_>) {
-        self.tree.borrow_mut(py).0.remove_node(self.id);
+    /// Removes the node and all that follows from it.
+    fn delete(&self, py: Python<'_>) -> PyResult<()> {
+        let tree = &mut self.tree.borrow_mut(py).0;
+        if self.id == tree.root() {
+            return Err(mistake("the root cannot be deleted"));
+        }
+        tree.remove_node(self.id);
+        Ok(())
     }
 
     /// Makes the line through this node the main line.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use serde::Serialize;
@@ -20,6 +20,10 @@ pub fn failure(error: impl Display) -> PyErr {
 /// For an argument that would be wrong with any game.
 pub fn mistake(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+pub fn wrong_type(value: &Bound<'_, PyAny>, wanted: &str) -> PyErr {
+    PyTypeError::new_err(format!("{value:?} is not {wanted}"))
 }
 
 pub fn json(value: &impl Serialize) -> PyResult<String> {
@@ -44,11 +48,20 @@ pub fn letter(color: Color) -> &'static str {
     if color == Color::Black { "B" } else { "W" }
 }
 
-#[derive(FromPyObject)]
 pub enum Place {
     Name(String),
     /// The row and the column, from the top left, as in an array.
     Indices(i64, i64),
+}
+
+impl FromPyObject<'_, '_> for Place {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Place> {
+        (value.extract().map(Place::Name))
+            .or_else(|_| value.extract().map(|[row, column]: [i64; 2]| Place::Indices(row, column)))
+            .map_err(|_| wrong_type(&value, "a point such as 'Q16' or (row, column)"))
+    }
 }
 
 impl Place {
@@ -71,11 +84,20 @@ pub fn point_or_pass(place: Option<Place>, size: Size) -> PyResult<Option<Point>
     place.filter(|place| !is_pass(place)).map(|place| place.on(size)).transpose()
 }
 
-#[derive(FromPyObject)]
 pub enum Lines {
     Square(u32),
     /// The width and the height.
     Rectangle(u32, u32),
+}
+
+impl FromPyObject<'_, '_> for Lines {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Lines> {
+        (value.extract().map(Lines::Square))
+            .or_else(|_| value.extract().map(|[x, y]: [u32; 2]| Lines::Rectangle(x, y)))
+            .map_err(|_| wrong_type(&value, "a size such as 19 or (width, height)"))
+    }
 }
 
 impl Lines {

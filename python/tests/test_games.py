@@ -81,3 +81,15 @@ def test_mistakes_are_exceptions(ear: sgfkit.Game) -> None:
         ear.info("mvoes")
     with pytest.raises(sgfkit.Error, match=r"ear-reddening.sgf .* there is no move 400"):
         ear.board(400)
+
+
+def test_a_board_is_copied_and_a_tree_pickled() -> None:
+    board = sgfkit.Board(9)
+    board.play("B", "E5")
+    branch = board.copy()
+    branch.undo()
+    assert (board["E5"], branch["E5"]) == ("B", None)
+    tree = sgfkit.parse("(;C[x];B[pd](;W[dd])(;W[pp]))").tree()
+    assert pickle.loads(pickle.dumps(tree)).to_sgf() == tree.to_sgf()
+    with pytest.raises(TypeError, match="40 is not a point"):
+        board.play("W", 40)

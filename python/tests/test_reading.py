@@ -130,3 +130,28 @@ def test_the_examples_of_the_manual(monkeypatch: pytest.MonkeyPatch, tmp_path: P
     blocks = (ROOT / "docs" / "python.md").read_text().split("```python\n")[1:]
     (tmp_path / "manual.py").write_text("".join(block.split("```")[0] for block in blocks))
     assert runpy.run_path(str(tmp_path / "manual.py"))["margin"] == 2
+
+
+def test_games_give_the_batches_of_their_file() -> None:
+    text = b"(;B[pd];W[dd];B[pp])(;B[qd];W[dc])"
+    pairs = zip(sgfkit.batches(text, 2), sgfkit.batches(sgfkit.read(text), 2), strict=True)
+    moves = [(list(one["move"]), list(other["move"])) for one, other in pairs]
+    assert len(moves) == 3 and all(one == other for one, other in moves)
+
+
+def test_a_damaged_game_does_not_enter_a_batch_in_silence() -> None:
+    with pytest.raises(sgfkit.ReadError, match="damaged"):
+        next(sgfkit.batches(b"(;SZ[19];B[aa];W[b", errors="raise"))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_reader_from_before_a_fork_is_refused() -> None:
+    games = sgfkit.read(b"(;B[pd])")
+    if (child := os.fork()) == 0:
+        try:
+            next(games)
+        except sgfkit.Error:
+            os._exit(7)
+        finally:
+            os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7

@@ -113,6 +113,7 @@ const fn spread(points: u64) -> u64 {
 /// A bit for each point, row by row.
 type Marks = [u64; 64];
 
+#[derive(Clone)]
 pub(crate) struct Board {
     size: Size,
     stones: [ByColor<u64>; TILES],

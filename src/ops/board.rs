@@ -61,6 +61,7 @@ impl Position {
 /// assert_eq!(board.play(Color::White, at("A1")), Err(Violation::Suicide { stones: 1 }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Board {
     referee: Referee,
 }

@@ -33,7 +33,7 @@ pub(super) struct Turn {
 /// Turns this close to the end are compared one by one; older ones are looked up.
 const RECENT: usize = if cfg!(test) { 4 } else { 256 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct History {
     pub turns: Vec<Turn>,
     /// The first turn to have each key, among the first `indexed`. Real games seldom need it.

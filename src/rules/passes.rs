@@ -37,7 +37,7 @@ impl Pass {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Passes(pub Vec<Pass>);
 
 impl Passes {

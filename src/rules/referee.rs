@@ -41,6 +41,7 @@ pub(super) struct Change {
     pub captured: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Referee {
     board: Board,
     pub(super) history: History,

@@ -1,6 +1,7 @@
 """The ways to go through a collection."""
 
 import errno
+import itertools
 import json
 import os
 import warnings
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._errors import Error, MixedBoards, ReadError, ReadWarning
-from ._native import Game, Source, Stream
+from ._native import Game, Packer, Source
 
 if TYPE_CHECKING:
     import numpy as np
@@ -19,21 +20,36 @@ Input = OnePath | Iterable[OnePath] | bytes
 Errors = Literal["warn", "raise", "ignore"]
 
 
-def _existing(path: OnePath) -> str:
+def _existing(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"give paths, or the bytes of a file, and not {type(path).__name__}")
     # A member of an archive has a file above it.
     if path == "-" or os.path.exists(path) or any(above.is_file() for above in Path(path).parents):
-        return os.fspath(path)
+        return os.fsdecode(path)
     raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
 
 
 def _open(path: Input, where: str | None, encoding: str | None, threads: int | None) -> Source:
+    if threads is not None and threads < 1:
+        raise ValueError(f"threads is 1 or more, not {threads}")
+    if hasattr(path, "read"):
+        raise TypeError("give a path, or the bytes of the file: file.read()")
     if isinstance(path, bytes):
         return Source(path, where, encoding, threads)
     paths = [path] if isinstance(path, str | os.PathLike) else path
     return Source([_existing(one) for one in paths], where, encoding, threads)
 
 
-def _sound(stream: Stream, errors: Errors) -> Iterator[Any]:
+def _peek(given: Input | Iterable[Game]) -> tuple[bool, Any]:
+    """Whether these are games, and the same again."""
+    if isinstance(given, str | bytes | os.PathLike) or hasattr(given, "read"):
+        return False, given
+    rest = iter([given] if isinstance(given, Game) else given)
+    first = list(itertools.islice(rest, 1))
+    return all(isinstance(one, Game) for one in first), itertools.chain(first, rest)
+
+
+def _sound(stream: Iterable[Any], errors: Errors) -> Iterator[Any]:
     if errors not in ("warn", "raise", "ignore"):
         raise ValueError(f"errors is 'warn', 'raise' or 'ignore', not {errors!r}")
 
@@ -101,7 +117,7 @@ def columns(
 
 
 def batches(
-    path: Input,
+    path: Input | Iterable[Game],
     size: int = 4096,
     where: str | None = None,
     *,
@@ -117,8 +133,11 @@ def batches(
     """Yields dicts of the arrays of `sgfkit convert --to npz`, with `size` positions each.
 
     The last is shorter. `sources` adds `source_game`, `source_path` and `source_number`, which have
-    a row for each game. A second size of board raises MixedBoards, unless `pad` is given.
+    a row for each game. A second size of board raises MixedBoards, unless `pad` is given. Games
+    may stand in place of paths.
     """
+    if size < 1:
+        raise ValueError(f"size is 1 or more, not {size}")
     # The command starts faster without it.
     import numpy as np
 
@@ -131,5 +150,12 @@ def batches(
             batch["source_number"] = np.array(places, np.int64)
         return batch
 
-    stream = _open(path, where, encoding, threads).batches(size, rules, pad, legal, ownership)
+    packer, (has_games, given) = Packer(size, rules, pad, legal, ownership), _peek(path)
+    if has_games and (where or encoding):
+        raise ValueError("where and encoding go with paths; give them to read()")
+    stream: Iterable[Any] = (
+        (item for game in itertools.chain(given, [None]) for item in packer.add(game))
+        if has_games
+        else _open(given, where, encoding, threads).batches(packer)
+    )
     return (named(*batch) for batch in _sound(stream, errors))
