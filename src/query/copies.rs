@@ -361,9 +361,10 @@ impl<L: FnMut(&Key) -> io::Result<Stones>> Finder<'_, L> {
     fn are_near(&mut self, a: u32, b: u32) -> io::Result<bool> {
         let (a, b) = ((self.load)(&self.keys[a as usize])?, (self.load)(&self.keys[b as usize])?);
         let allowed = (a.moves.len().min(b.moves.len()) / 20).clamp(4, 12);
+        // Lining up is greedy, so it may succeed from one side only.
         let is_near = |b: &Stones| {
-            Alignment::of(&a, b)
-                .is_some_and(|found| found.same_start && found.differences() <= allowed)
+            let mut found = [(&a, b), (b, &a)].into_iter().filter_map(|(a, b)| Alignment::of(a, b));
+            found.any(|found| found.same_start && found.differences() <= allowed)
         };
         Ok(is_near(&b) || (self.doubt == Doubt::Joins && is_near(&b.swapped())))
     }

@@ -91,3 +91,13 @@ fn a_rematch_that_begins_alike_is_no_copy() {
     let spellings = [game("DT[1969-12]RE[W+]", 36), game("DT[1969-11-30]RE[W+R]", 36)];
     assert_eq!(grouped(&spellings), json!([1, 2]));
 }
+
+#[test]
+fn a_near_copy_is_found_whichever_comes_first() {
+    let whole = moves(90);
+    let mut nodes: Vec<&str> = whole.split_inclusive(']').collect();
+    let shuffled = [5, 2, 1, 4, 0, 3].map(|at| nodes[60 + at]);
+    nodes[60..66].copy_from_slice(&shuffled);
+    let [a, b] = [whole.clone(), nodes.concat()].map(|moves| format!("(;SZ[19]{moves})"));
+    assert_eq!([grouped(&[&a, &b]), grouped(&[&b, &a])], [json!([1, 2]), json!([1, 2])]);
+}
