@@ -8,7 +8,7 @@ use crate::sgf::NodeIndex;
 pub(crate) struct Choice {
     /// A capital. Past `Z` there is none.
     pub letter: Option<char>,
-    /// As in `W G7`.
+    /// As in `White G7`.
     pub name: String,
 }
 
@@ -46,7 +46,7 @@ impl Figure {
             }
             let name = match played {
                 Some((color, action)) if point.is_some() || action == Action::Pass => {
-                    record.size.move_name((color, point))
+                    format!("{color} {}", point.map_or("pass", |at| record.size.vertex_name(at)))
                 }
                 _ => "no move".to_owned(),
             };

@@ -63,17 +63,17 @@ impl Drawing {
         let (children, rules) = (tree.children(), self.preferences.terms(&record).rules);
         let (mut walk, mut inherited) =
             (Walk::start(&record, &rules, &mut referee), Vec::<Inherited>::new());
-        let (mut variation, mut bytes) = (0, 0);
+        let (mut variation, mut bytes, is_problem) = (0, 0, region::is_problem(&record));
         for node in tree.all_nodes() {
             let parent = tree.parent(node);
             if let Some(fork) = parent.filter(|fork| fork + 1 < node) {
                 walk.return_to(fork);
                 variation += 1;
             }
-            let (turns, mut fault) = (parent.map_or(0, |_| walk.referee.turns()), String::new());
+            let (turns, mut remark) = (parent.map_or(0, |_| walk.referee.turns()), String::new());
             let _ = walk.enter(node, &mut |step: &replay::Step, _: &Referee| {
                 if let Ruling::Illegal(violation) = step.ruling {
-                    fault = format!(" (illegal: it {violation})");
+                    remark = format!(" (illegal: it {violation})");
                 }
                 ControlFlow::Continue(())
             });
@@ -81,19 +81,29 @@ impl Drawing {
             inherited.push(above.entering(&record, node));
             let referee = &*walk.referee;
             let mut figure = look.position(&record, node, inherited[node as usize], referee);
-            let choices = figure.letter_choices(&record, &children[node as usize]);
+            let next = &children[node as usize];
+            let solver = next.first().and_then(|&child| record.moves_in(child).next());
+            let solver = solver.filter(|_| is_problem && referee.moves() == 0);
+            let choices = match solver {
+                Some((player, _)) => {
+                    remark = format!(". {player} to play");
+                    figure.clone().letter_choices(&record, next)
+                }
+                None => figure.letter_choices(&record, next),
+            };
             let changes = referee.trail(turns).flat_map(|trace| trace.changes());
             let step = Step {
                 parent,
                 number: referee.moves(),
                 variation,
-                title: moment::describe(&record, referee) + &fault,
+                title: moment::describe(&record, referee) + &remark,
                 captures: crate::board::Color::BOTH.map(|color| referee.prisoners()[color]),
                 changes: changes.filter_map(|change| player.change(change)).collect(),
                 point: record.moves_in(node).find_map(|played| player.place(played.1.point()?)),
                 marks: player.marks(figure),
                 comment: figures::comment(&record, node),
                 choices: choices.into_iter().map(|choice| (choice.letter, choice.name)).collect(),
+                is_question: solver.is_some(),
             };
             bytes += step.marks.len();
             player.steps.push(step);

@@ -17,7 +17,7 @@ REVIEW = """(;SZ[9]PB[<i>Ann]C[</script><img src=x onerror="document.title='hit'
 ;B[ba];W[aa]LB[ab:B][ee:A][cc:<b>]C[A or B?](;B[ab]C[Takes.];W[])(;B[ee]TR[aa];W[gg]))"""
 
 
-@pytest.fixture(params=[(360, 740), (1280, 800)], ids=["phone", "desktop"])
+@pytest.fixture(params=[(360, 740), (667, 375), (1280, 800)], ids=["phone", "sideways", "desktop"])
 def page(request: pytest.FixtureRequest) -> Iterator[Page]:
     width, height = request.param
     with sync_playwright() as playwright:
@@ -72,7 +72,7 @@ def test_variations_comments_and_links(page: Page, tmp_path: Path) -> None:
     expect(comment).to_contain_text("</script><img src=x")
     page.keyboard.press("ArrowRight")
     page.tap("#on")
-    expect(page.locator("#choices button")).to_have_text(["B: B A8", "A: B E5"])
+    expect(page.locator("#choices button")).to_have_text(["B: Black A8", "A: Black E5"])
     expect(page.locator("#marks")).to_contain_text("<b>")
     page.keyboard.press("a")
     expect(title).to_have_text("Variation 1. Move 3: Black E5")
@@ -96,3 +96,21 @@ def test_a_tap_plays_the_move_under_it(page: Page, tmp_path: Path) -> None:
     assert box
     page.touchscreen.tap(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.8)
     expect(page.locator("#title")).to_have_text("Move 1: Black B9")
+
+
+def test_the_count_keeps_the_place(page: Page, tmp_path: Path) -> None:
+    open_game(page, tmp_path, REVIEW, "#3v1")
+    expect(page.locator("#on")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("c")
+    expect(page.locator("#counted")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#title")).to_have_text("Variation 1. Move 3: Black E5")
+
+
+def test_a_problem_is_not_given_away(page: Page, tmp_path: Path) -> None:
+    open_game(page, tmp_path, "(;AB[cc]AW[dd](;W[cd])(;W[dc]))")
+    expect(page.locator("#title")).to_contain_text("White to play")
+    expect(page.locator("#choices")).to_be_hidden()
+    expect(page.locator("#marks")).to_have_text("")
+    page.tap("#hints")
+    expect(page.locator("#choices")).to_be_visible()

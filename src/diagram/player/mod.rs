@@ -27,6 +27,8 @@ pub(crate) struct Step {
     pub comment: Option<String>,
     /// The letter and name of each child, if it has several.
     pub choices: Vec<(Option<char>, String)>,
+    /// Whether the choices would give a problem away.
+    pub is_question: bool,
 }
 
 #[derive(Serialize)]

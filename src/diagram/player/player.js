@@ -13,6 +13,7 @@
  * @property {string} marks
  * @property {?string} comment
  * @property {[?string, string][]} choices
+ * @property {boolean} is_question
  */
 
 /** @type {(id: string) => HTMLElement} */
@@ -31,6 +32,9 @@ steps.forEach((step, index) => step.parent !== null && children[step.parent].pus
 const chosen = children.map((next) => next.at(0));
 let here = 0;
 let showsCount = false;
+/** Where the count was asked for. */
+let beforeCount = 0;
+let showsHints = false;
 
 /** @type {(last: number) => number[]} */
 const pathTo = (last) => {
@@ -64,7 +68,7 @@ function drawBoard() {
 }
 
 function drawPanel() {
-  const { title, number, variation, captures, comment, choices } = steps[here];
+  const { title, number, variation, captures, comment, choices, is_question } = steps[here];
   part("title").textContent = variation ? `Variation ${variation}. ${title}` : title;
   part("title").setAttribute("href", variation ? `#${number}v${variation}` : `#${number}`);
   part("captures").textContent = `Captures: Black ${captures[0]}, White ${captures[1]}`;
@@ -76,6 +80,8 @@ function drawPanel() {
     button.onclick = () => show(children[here][index]);
     return button;
   }));
+  part("choices").hidden = is_question && !showsHints;
+  part("hints").hidden = !part("choices").hidden || choices.length === 0;
   part("main-line").hidden = !variation;
   part("main-line").textContent = "Back to the main line";
 }
@@ -114,7 +120,15 @@ const actions = {
   on: () => show(chosen[here]),
   "on-ten": () => show(after(line(), steps[here].number + 10)),
   last: () => show(line().at(-1)),
-  count: () => hasCount && show(lineOf(0).at(-1), !showsCount),
+  count: () => {
+    if (showsCount) return show(beforeCount);
+    beforeCount = here;
+    if (hasCount) show(lineOf(0).at(-1), true);
+  },
+  hints: () => {
+    showsHints = true;
+    drawPanel();
+  },
   "main-line": () => {
     const fork = pathTo(here).filter((at) => steps[at].variation === 0).at(-1) ?? 0;
     chosen[fork] = children[fork][0];
@@ -126,7 +140,7 @@ const actions = {
 const keys = {
   Home: actions.first, PageUp: actions["back-ten"], ArrowLeft: actions.back, ArrowRight: actions.on,
   PageDown: actions["on-ten"], End: actions.last, ArrowUp: () => choose(-1), ArrowDown: () => choose(1),
-  Escape: actions["main-line"], c: actions.count,
+  Escape: () => actions[showsCount ? "count" : "main-line"](), c: actions.count,
 };
 
 function followLink() {

@@ -241,7 +241,7 @@ mod tests {
         use KeyCode::*;
         let cases: [(&[KeyCode], &str); 7] = [
             (&[Right], "first\\u{1b}[2J"),
-            (&[Right, Down], "> B: W G7"),
+            (&[Right, Down], "> B: White G7"),
             (&[Right, Right, Down], "other"),
             (&[Char('i')], "Illegal: it is on top of a white stone."),
             (&[End, Char('i')], "No illegal move follows"),
