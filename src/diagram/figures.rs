@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use super::family::{self, Fork, Member};
 use super::figure::Played;
-use super::meanings::Meanings;
+use super::meanings::{self, Meanings};
 use super::{Figure, Inherited, Mark, region};
 use crate::Error;
 use crate::record::{Action, Record};
@@ -37,7 +37,7 @@ pub(crate) struct Look {
 }
 
 pub(crate) struct Cuts {
-    /// Counted along each line, whatever `MN` says.
+    /// Of the first line, whatever `MN` says. A variation that starts among them is drawn whole.
     pub moves: RangeInclusive<u32>,
     pub per_figure: usize,
     pub at_marked_figures: bool,
@@ -116,6 +116,8 @@ struct Above {
     moves: u32,
     /// The number shown for the last move.
     number: u32,
+    /// In a variation, whether it is drawn. That goes by the move at which it starts.
+    is_drawn: Option<bool>,
 }
 
 /// The figure in hand.
@@ -141,7 +143,8 @@ struct Cutter<'c> {
     last: Option<usize>,
 }
 
-/// `nodes` is a line or the whole tree. Variations become diagrams, numbered from 1.
+/// `nodes` is a line or the whole tree. Variations become diagrams, numbered from 1 or as
+/// their labels have it.
 pub(crate) fn cut(
     record: &Record<'_>,
     nodes: &[NodeIndex],
@@ -165,14 +168,20 @@ pub(crate) fn cut(
             let home = cutter.homes.get(&(parent + 1)).or(cutter.homes.get(&parent)).copied();
             (cutter.fork, cutter.last) = (Some(Fork { node: parent, parent: home }), None);
             (cutter.open.instead_of, branch_pending) = (Some(above.number.saturating_add(1)), true);
+            above.is_drawn.get_or_insert(cuts.moves.contains(&(above.moves + 1)));
         }
+        let (start, end) = match above.is_drawn {
+            None => (*cuts.moves.start(), *cuts.moves.end()),
+            Some(true) => (0, u32::MAX),
+            Some(false) => (u32::MAX, 0),
+        };
         let first_move = record.moves_in(node).next();
         let moves = above.moves + record.moves_in(node).count() as u32;
         let shown = cutter.open.figure.as_ref().map_or(&[][..], |figure| &figure.moves);
         let renumbered = tree
             .property(node, Id::MN)
             .and_then(|number| u32::try_from(value::number(number.raw())?).ok());
-        let starts_anew = moves > *cuts.moves.end()
+        let starts_anew = moves > end
             || record.setup_in(node).next().is_some()
             || (cuts.at_marked_figures && tree.property(node, Id::FG).is_some())
             || (first_move.is_some() && shown.len() >= cuts.per_figure)
@@ -180,17 +189,21 @@ pub(crate) fn cut(
                 && (renumbered.is_some()
                     || first_move.map(|played| played.0)
                         == shown.last().map(|played| played.color)));
-        let is_shown = moves >= *cuts.moves.start() || (moves == 0 && *cuts.moves.start() <= 1);
+        let is_shown = moves >= start || (moves == 0 && start <= 1);
         let is_shown = is_shown && (Some(node) > cuts.after || first_move.is_some());
         let is_spoken_of = is_shown && look.with_markup && look.comment(record, node).is_some();
         let meanings = if is_spoken_of { Meanings::of(record, node) } else { Meanings::default() };
         if (starts_anew && !shown.is_empty()) || cutter.open.meanings.clash_with(&meanings) {
             cutter.close(above.inherited, walk.referee);
         }
-        let mut number = renumbered
-            .map_or(if branch_pending { 0 } else { above.number }, |first| first.saturating_sub(1));
+        let mut number = match renumbered {
+            Some(first) => first.saturating_sub(1),
+            None if branch_pending && look.with_markup => meanings::number_before(record, node),
+            None if branch_pending => 0,
+            None => above.number,
+        };
         let inherited = above.inherited.entering(record, node);
-        if moves <= *cuts.moves.end() {
+        if moves <= end {
             if branch_pending {
                 walk.return_to(above.node);
             }
@@ -209,9 +222,10 @@ pub(crate) fn cut(
         branch_pending = false;
         path.push(Above {
             node,
-            inherited: if moves <= *cuts.moves.end() { inherited } else { above.inherited },
+            inherited: if moves <= end { inherited } else { above.inherited },
             moves,
             number,
+            is_drawn: above.is_drawn,
         });
         if cutter.done.len() >= MOST_FIGURES {
             return Err(Error::TooManyFigures(MOST_FIGURES));

@@ -22,7 +22,8 @@ table{border-collapse:collapse;font-size:.92em}td{padding:0 0 0 1.5em;text-align
 tr:first-child,tr:nth-last-child(2){border-bottom:1px solid}
 @page{margin:16mm}
 @media print{body{font-size:10pt;margin:0;max-width:none}.wood{fill:#fff}
-.figures{grid-template-columns:1fr 1fr;gap:6mm}figure,header{break-inside:avoid}header{break-after:avoid}}
+.figures{display:block;columns:2;gap:6mm}figure{margin-bottom:5mm}
+header,figure>svg{break-inside:avoid;break-after:avoid}figure .caption,.notes,.legend,table{break-before:avoid;break-inside:avoid}}
 ";
 
 /// Small boards, many to a page, whose stones are all of one size.
@@ -32,7 +33,7 @@ const PROBLEM_STYLE: &str = "\
 .figures svg{width:calc(var(--lines)*1.25rem)}figure.wide{grid-column:span 2}
 figure p{margin:.1rem 0}figure .caption{margin-top:.3rem}
 @media (max-width:32rem){figure.wide{grid-column:auto}}
-@media print{.figures{grid-template-columns:repeat(3,1fr);gap:6mm 5mm}.figures svg{width:calc(var(--lines)*5mm)}
+@media print{figure{margin:0;break-inside:avoid}.figures{display:grid;columns:auto;grid-template-columns:repeat(3,1fr);gap:6mm 5mm}.figures svg{width:calc(var(--lines)*5mm)}
 article+article{break-before:page;margin:0;font-size:8pt}
 article+article .figures{grid-template-columns:repeat(4,1fr);gap:4mm}article+article .figures svg{width:calc(var(--lines)*4.2mm)}}
 ";

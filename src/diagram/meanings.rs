@@ -27,6 +27,27 @@ fn marks(record: &Record<'_>, node: NodeIndex) -> Vec<(Point, Mark)> {
     marks
 }
 
+/// Authors number a variation's stones with labels, often from the move before it, and their
+/// comments use those numbers. This is 0 unless all such labels agree.
+pub(super) fn number_before(record: &Record<'_>, first: NodeIndex) -> u32 {
+    let tree = record.tree;
+    let line = (first..tree.all_nodes().end)
+        .take_while(|&node| node == first || tree.parent(node) == Some(node - 1));
+    let (mut numbers, mut moves, mut offsets) = (HashMap::new(), 0, Vec::new());
+    for node in line {
+        for (_, action) in record.moves_in(node) {
+            moves += 1;
+            numbers.extend(action.point().map(|point| (point, moves)));
+        }
+        offsets.extend(markup::marks(record, node).into_iter().filter_map(|(point, mark)| {
+            let Mark::Label(text) = mark else { return None };
+            Some(text.parse::<u32>().ok()?.checked_sub(*numbers.get(&point)?))
+        }));
+    }
+    offsets.dedup();
+    if let [Some(offset)] = offsets[..] { offset } else { 0 }
+}
+
 impl Meanings {
     pub fn of(record: &Record<'_>, node: NodeIndex) -> Meanings {
         let mut meanings = Meanings::default();
@@ -84,7 +105,11 @@ impl Figure {
             }
         }
         self.displaced.retain(|(point, mark)| {
-            !self.view.contains(*point) || self.marks[*point].as_ref() != Some(mark)
+            let shows = match (&self.marks[*point], mark) {
+                (Some(Mark::Number(number)), Mark::Label(text)) => *text == number.to_string(),
+                (drawn, _) => drawn.as_ref() == Some(mark),
+            };
+            !(shows && self.view.contains(*point))
         });
     }
 }

@@ -154,6 +154,8 @@ impl Choice {
                     counter,
                 )?;
                 count_sheet::fill(&mut figure, score, record, &terms, is_last);
+                let given = "Only the named stones count as dead.";
+                figure.comments.extend(options.dead.is_some().then(|| (None, given.to_owned())));
             }
         }
         Ok(figure)

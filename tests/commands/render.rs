@@ -191,9 +191,10 @@ fn a_count_has_its_totals_and_takes_the_dead_stones() {
     let given = pipe(text, &["render", "--dead", "none", "--komi", "7", "--to", "svg"]).out;
     assert!(
         given.contains("komi 7 (given)")
-            && given.contains("White 0 and 0 dead")
+            && given.contains("Only the named stones")
             && given.contains("Black's point")
     );
+    assert!(pipe(text, &["render", "--dead", "none"]).out.contains("White 0 and 0 dead"));
     assert!(pipe(text, &["render", "--dead", "A1"]).err.contains("--dead names A1"));
 }
 
@@ -222,4 +223,18 @@ fn a_gif_has_a_frame_for_each_move_and_its_captures() {
             .map(|pixel| pixel[2])
     };
     assert_eq!(frames.iter().map(blue_at_a3).collect::<Vec<_>>(), [Some(0), None, Some(0x72)]);
+}
+
+#[test]
+fn a_variation_that_starts_in_the_range_is_drawn_whole() {
+    let game = "(;SZ[9](;B[aa](;W[bb];B[cc])(;W[dd];B[ee];W[ff]))(;B[gg];W[hh]))";
+    let out = pipe(game, &["render", "--moves", "2", "--all-variations"]).out;
+    assert!(out.contains("O3") && out.matches("Diagram").count() == 1, "{out}");
+}
+
+#[test]
+fn a_variation_is_numbered_as_its_labels_have_it() {
+    let game = "(;SZ[9];B[aa](;W[bb])(;W[dd];B[ee]LB[aa:1][dd:2][ee:3]C[2 is slow.]))";
+    let out = pipe(game, &["render", "--all-variations", "--comments"]).out;
+    assert!(out.contains("X3") && !out.contains(" = "), "{out}");
 }
