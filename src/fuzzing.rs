@@ -139,7 +139,9 @@ pub fn diagrams(bytes: &[u8]) {
     {
         let text = drawing.text(&game).unwrap_or_default();
         assert!(text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')), "ASCII is only text");
-        let _ = (drawing.sensei(&game), drawing.problems(&game, None, &mut Referee::default()));
+        let asked =
+            crate::ops::problems::Asked { numbers: 1..=u32::MAX, to_play: None, solving: None };
+        let _ = (drawing.sensei(&game), drawing.problems(&game, &asked, &mut Referee::default()));
         let page = drawing.html(&game, "").unwrap_or_default();
         assert!(!page.contains("<script"), "a record's text stays text");
         if game.size().is_ok_and(|size| size.area() <= 25) {

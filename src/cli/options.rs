@@ -392,7 +392,7 @@ pub fn moves(text: &str) -> Result<RangeInclusive<u32>> {
     let range = number(first, 0).zip(number(last, u32::MAX)).map(|(first, last)| first..=last);
     range
         .filter(|range| !range.is_empty())
-        .ok_or_else(|| anyhow!("give a first and a last move, as in 1-50 or 101-, or `all`"))
+        .ok_or_else(|| anyhow!("give a first and a last number, as in 1-50 or 101-, or `all`"))
 }
 
 pub fn player(text: &str) -> Result<Color> {

@@ -48,7 +48,9 @@ pub(crate) struct Case {
     pub is_proved: bool,
     /// Whether more effort might prove it.
     pub is_cut_short: bool,
-    pub by_ko: bool,
+    /// Whether the best that its owner gets by starting is a ko, and the best that the opponent does.
+    pub defence_is_ko: bool,
+    pub attack_is_ko: bool,
     /// The best play if its owner starts, and if the opponent does. Either may be empty.
     pub defence: Line,
     pub attack: Line,
@@ -60,10 +62,16 @@ impl Case {
             life,
             is_proved,
             is_cut_short: false,
-            by_ko: false,
+            defence_is_ko: false,
+            attack_is_ko: false,
             defence: Line::new(),
             attack: Line::new(),
         }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn by_ko(&self) -> bool {
+        self.defence_is_ko || self.attack_is_ko
     }
 
     /// What the budget did not reach is taken from the `judged` status.
@@ -89,7 +97,8 @@ impl Case {
             life,
             is_proved,
             is_cut_short: !is_proved,
-            by_ko: worst == Fate::Ko || best == Fate::Ko,
+            defence_is_ko: best == Fate::Ko,
+            attack_is_ko: worst == Fate::Ko,
             defence,
             attack,
         })
@@ -98,7 +107,14 @@ impl Case {
     /// The case of the enemy's stones inside, whose life is the group's death.
     fn reversed(&self) -> Case {
         let life = if self.life == Life::Dead { Life::Alive } else { self.life };
-        Case { life, defence: self.attack.clone(), attack: self.defence.clone(), ..self.clone() }
+        Case {
+            life,
+            defence_is_ko: self.attack_is_ko,
+            attack_is_ko: self.defence_is_ko,
+            defence: self.attack.clone(),
+            attack: self.defence.clone(),
+            ..self.clone()
+        }
     }
 }
 
@@ -171,7 +187,8 @@ impl<'a, const N: usize> Appraiser<'a, N> {
                     life: if escape.is_some() { Life::Unsettled } else { Life::Dead },
                     is_proved: escape.is_none() || !unsure.has(stone),
                     is_cut_short: unsure.has(stone),
-                    by_ko: false,
+                    defence_is_ko: false,
+                    attack_is_ko: false,
                     defence: escape.unwrap_or_default(),
                     attack,
                 },

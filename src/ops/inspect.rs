@@ -87,7 +87,7 @@ impl Inspected {
             let (name, enemy) = (size.vertex(stones[0]), color.opponent());
             let doubt = if case.is_proved { "" } else { ", as far as was read" };
             let (defended, attacked) = match case.life {
-                Life::Unsettled if case.by_ko => {
+                Life::Unsettled if case.by_ko() => {
                     ("is saved, or fights a ko", "is killed, or fights a ko")
                 }
                 Life::Unsettled => ("is saved", "is killed"),
@@ -188,7 +188,7 @@ impl Row {
                 "status": group.case.life.key(),
                 "to_live": to_live,
                 "to_kill": to_kill,
-                "by_ko": group.case.by_ko,
+                "by_ko": group.case.by_ko(),
                 "proved": group.case.is_proved,
             })
         };

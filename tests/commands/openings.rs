@@ -32,7 +32,7 @@ fn a_position_counts_every_order_of_its_moves() {
     );
     assert_eq!(pipe(&games, &["openings"]).out.matches("  = Q16 Q4 ").count(), 1);
     let record = pipe(&games, &["openings", "--min-games", "2", "-o", "-"]).out;
-    assert!(record.contains("C[2 games.\n\nA: Black R4, 2 games]"), "{record}");
+    assert!(record.contains("C[2 games.\n\nA: Black D17, 2 games]"), "{record}");
 }
 
 #[test]

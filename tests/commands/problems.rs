@@ -1,4 +1,4 @@
-use crate::support::{Scratch, pipe};
+use crate::support::{Scratch, moves, pipe};
 
 fn captions(text: &str, options: &[&str]) -> Vec<String> {
     let out = pipe(text, &[&["render", "--problems"], options].concat()).out;
@@ -60,4 +60,31 @@ fn a_directory_gets_a_picture_of_each() {
             && scratch.path("out/problem-0002.svg").exists()
     );
     assert!(scratch.read("out/answer-0001-1.svg").contains("Problem 1: answer"));
+}
+
+#[test]
+fn a_range_of_problems_keeps_its_numbers() {
+    for book in ["(;(;AB[aa])(;AB[bb]PL[W])(;AB[cc]))", "(;AB[aa])(;(;AB[bb]PL[W])(;AB[cc]))"] {
+        assert_eq!(captions(book, &["--numbers", "2"]), ["2: White to play"], "{book}");
+        let beyond = pipe(book, &["render", "--problems", "--numbers", "4-"]);
+        assert!(beyond.err.contains("only 3 problems"), "{}", beyond.err);
+    }
+}
+
+#[test]
+fn what_a_problem_does_not_say_is_told() {
+    let book = "(;AB[aa]AW[bb])(;AB[cc]AW[dd];B[ee])";
+    let sheet = pipe(book, &["render", "--problems"]);
+    assert!(sheet.err.contains("1 not saying who plays") && sheet.out.contains("None for 1."));
+    assert_eq!(
+        captions(book, &["--to-play", "white"])[..2],
+        ["1: White to play", "2: Black to play"]
+    );
+}
+
+#[test]
+fn a_game_answers_its_position_with_ten_moves() {
+    let out =
+        pipe(format!("(;SZ[19]{})", moves(40, 1)), &["render", "--problems", "--move", "5"]).out;
+    assert!(out.contains("X15") && !out.contains("O16"), "{out}");
 }

@@ -8,6 +8,9 @@ use crate::record::Record;
 use crate::rules::Referee;
 use crate::sgf::{Id, NodeIndex};
 
+/// How far a game is followed as the answer to one of its positions.
+const MOVES_FROM_A_GAME: u32 = 10;
+
 const WRONG: [&str; 10] = [
     "wrong",
     "incorrect",
@@ -108,7 +111,9 @@ impl Posed<'_> {
         referee: &mut Referee,
     ) -> Result<Vec<Figure>, Error> {
         let record = self.record;
-        let cuts = Cuts { after: Some(self.node()), ..Cuts::whole(self.moves + 1..=u32::MAX) };
+        let is_rest_of_game = self.moves > 0 && verdict == Verdict::Answer;
+        let last = if is_rest_of_game { self.moves + MOVES_FROM_A_GAME } else { u32::MAX };
+        let cuts = Cuts { after: Some(self.node()), ..Cuts::whole(self.moves + 1..=last) };
         let mut diagrams =
             figures::cut(record, &record.tree.line_to(end), &cuts, &self.look, referee)?;
         diagrams.retain(|figure| !figure.moves.is_empty());

@@ -4,6 +4,7 @@ mod answers;
 mod solving;
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 
 use super::{Drawing, Moment};
 use crate::Error;
@@ -19,14 +20,28 @@ use crate::sgf::{Id, NodeIndex, Tree};
 
 const MOST_FIGURES: usize = 20_000;
 
+/// What is asked of a sheet.
+#[derive(Clone)]
+pub(crate) struct Asked {
+    /// Which problems, counted from 1.
+    pub numbers: RangeInclusive<u32>,
+    /// Who plays where a problem does not say.
+    pub to_play: Option<Color>,
+    /// The solver answers at this effort where the record does not.
+    pub solving: Option<NonZeroU32>,
+}
+
 /// Its figures' captions lack its number.
 pub(crate) struct Problem {
     question: Figure,
     answers: Vec<Figure>,
+    is_turn_assumed: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Found {
+    /// How many of the first were not asked for.
+    skipped: u32,
     problems: Vec<Problem>,
     /// That of a book in one record.
     heading: Option<Heading>,
@@ -99,8 +114,8 @@ impl Posed<'_> {
         self.line[self.line.len() - 1]
     }
 
-    /// Leaves `referee` at the problem.
-    fn question(&self, referee: &mut Referee) -> (Figure, Color) {
+    /// With who plays, if the record tells. Leaves `referee` at the problem.
+    fn question(&self, referee: &mut Referee) -> (Figure, Option<Color>) {
         let (record, node) = (self.record, self.node());
         replay::play_until(record, ANY_RULES, referee, self.line.iter().copied(), self.moves);
         let mut figure =
@@ -118,19 +133,16 @@ impl Posed<'_> {
                 .find_map(|&node| record.player_in(node))
                 .filter(|_| self.moves == 0)
         };
-        let player = mover.map(|played| played.0).or_else(named).or(said);
-        let player = player.unwrap_or_else(|| record.player_after(self.line.iter().copied()));
-        figure.caption = format!("{player} to play");
-        (figure, player)
+        let after = || (self.moves > 0).then(|| record.player_after(self.line.iter().copied()));
+        (figure, mover.map(|played| played.0).or_else(named).or(said).or_else(after))
     }
 }
 
 impl Drawing {
-    /// With `solving`, the solver answers at that effort where the record does not.
     pub(crate) fn problems(
         &self,
         game: &Game<'_>,
-        solving: Option<NonZeroU32>,
+        asked: &Asked,
         referee: &mut Referee,
     ) -> Result<Found, Error> {
         let (record, moment) = (game.record()?, self.choice.moment);
@@ -152,6 +164,10 @@ impl Drawing {
             Found { heading: (nodes.len() > 1).then(|| book_heading(&record)), ..Found::default() };
         let (ends, mut figures): (Vec<_>, _) = (tree.line_ends().collect(), 0);
         for (index, &node) in nodes.iter().enumerate() {
+            if !asked.numbers.contains(&(index as u32 + 1)) {
+                found.skipped += u32::from(found.problems.is_empty());
+                continue;
+            }
             // A problem's own nodes stop where its tree does, or at the next problem.
             let next = nodes.get(index + 1).copied().unwrap_or(tree.all_nodes().end);
             let end =
@@ -169,9 +185,12 @@ impl Drawing {
                 ..ends.partition_point(|&leaf| leaf < end)]
                 .to_vec();
             let posed = Posed { record: &record, line, moves, ends, look };
-            let (question, player) = posed.question(referee);
+            let (mut question, told) = posed.question(referee);
+            let told = told.or(asked.to_play);
+            let player = told.unwrap_or_else(|| record.player_after(posed.line.iter().copied()));
+            question.caption = format!("{player} to play");
             let mut answers = posed.answers(self.choice.all_variations, &mut Referee::default())?;
-            if let Some(effort) = solving.filter(|_| answers.is_empty()) {
+            if let Some(effort) = asked.solving.filter(|_| answers.is_empty()) {
                 let rules = self.preferences.terms(&record).rules;
                 answers.extend(solving::answer(referee, player, &rules, effort, question.view)?);
             }
@@ -179,7 +198,7 @@ impl Drawing {
             if figures > MOST_FIGURES {
                 return Err(Error::TooManyFigures(MOST_FIGURES));
             }
-            found.problems.push(Problem { question, answers });
+            found.problems.push(Problem { question, answers, is_turn_assumed: told.is_none() });
         }
         Ok(found)
     }
@@ -205,29 +224,41 @@ fn book_heading(record: &Record<'_>) -> Heading {
 /// Numbers the problems of many records.
 #[derive(Default)]
 pub(crate) struct Book {
-    pub questions: Vec<Figure>,
-    /// Each with the number of its problem.
-    pub answers: Vec<(usize, Figure)>,
+    /// Each figure with the number of its problem.
+    pub questions: Vec<(u32, Figure)>,
+    pub answers: Vec<(u32, Figure)>,
     /// Of the only record, if that is a book.
     pub heading: Option<Heading>,
-    pub unanswered: usize,
+    pub unanswered: Vec<u32>,
+    /// The problems that do not say who plays.
+    pub assumed: u64,
+    /// All so far, wanted or not.
+    pub seen: u32,
 }
 
 impl Book {
-    pub fn add(&mut self, found: Found) {
-        self.heading = found.heading.filter(|_| self.questions.is_empty());
-        for Problem { mut question, answers } in found.problems {
-            let number = self.questions.len() + 1;
+    pub fn add(&mut self, found: Found, wanted: &RangeInclusive<u32>) {
+        self.heading = found.heading.filter(|_| self.seen == 0);
+        self.seen += found.skipped;
+        for Problem { mut question, answers, is_turn_assumed } in found.problems {
+            self.seen += 1;
+            let number = self.seen;
+            if !wanted.contains(&number) {
+                continue;
+            }
             question
                 .comments
                 .retain(|comment| !comment.1.eq_ignore_ascii_case(&format!("problem {number}")));
-            let numbered = |figure: Figure| Figure {
-                caption: format!("Problem {number}: {}", figure.caption),
-                ..figure
+            let numbered = |figure: Figure| {
+                (
+                    number,
+                    Figure { caption: format!("Problem {number}: {}", figure.caption), ..figure },
+                )
             };
-            self.unanswered += usize::from(answers.is_empty());
+            self.unanswered.extend(answers.is_empty().then_some(number));
+            self.assumed += u64::from(is_turn_assumed);
             self.questions.push(numbered(question));
-            self.answers.extend(answers.into_iter().map(|answer| (number, numbered(answer))));
+            self.answers.extend(answers.into_iter().map(numbered));
         }
     }
 

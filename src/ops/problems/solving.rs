@@ -43,12 +43,12 @@ pub(super) fn answer(
     let figure =
         figures::cut(&record, &nodes, &Cuts::whole(1..=u32::MAX), &look, &mut Referee::default())?
             .pop();
-    let outcome = match (group.color == player, group.case.by_ko) {
-        (true, false) => "lives",
-        (true, true) => "lives, or gets a ko",
-        (false, false) => "dies",
-        (false, true) => "dies, or gets a ko",
+    let outcome = match group.color == player {
+        true if group.case.defence_is_ko => "It comes to a ko.".to_owned(),
+        false if group.case.attack_is_ko => "It comes to a ko.".to_owned(),
+        true => format!("{player} lives."),
+        false => format!("{} dies.", group.color),
     };
-    let comments = vec![(None, format!("{} {outcome}. The record gives no answer.", group.color))];
+    let comments = vec![(None, outcome)];
     Ok(figure.map(|figure| Figure { caption: "solver's answer".to_owned(), comments, ..figure }))
 }

@@ -34,7 +34,7 @@ fn moves(size: Size, words: [&str; 2], points: [Option<Point>; 2]) -> Vec<String
 fn status(size: Size, group: &Group) -> String {
     let mut words = vec![group.case.life.key().replace('-', " ")];
     words.extend(moves(size, ["lives at", "dies at"], group.vital_points()));
-    words.extend(group.case.by_ko.then(|| "by ko".to_owned()));
+    words.extend(group.case.by_ko().then(|| "by ko".to_owned()));
     words.join(", ")
         + match group.case {
             Case { is_proved: true, .. } => "",

@@ -2,7 +2,6 @@ mod choice;
 mod problems;
 
 use std::io::IsTerminal;
-use std::num::NonZeroU32;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
@@ -38,15 +37,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     choice: choice::Choice,
-    /// Make a sheet of all the problems, with their answers at the back
-    #[arg(long, conflicts_with_all = ["moves", "per_figure", "caption"])]
-    problems: bool,
-    /// Let the solver answer the problems that have no answer
-    #[arg(long, requires = "problems", hide_short_help = true)]
-    solve: bool,
-    /// Let the solver read so many times as far [default: 1]
-    #[arg(long, value_name = "TIMES", requires = "solve", hide_short_help = true)]
-    effort: Option<NonZeroU32>,
+    #[command(flatten)]
+    sheet: problems::Options,
     /// Count with this komi, whatever the record says: points, or `rules`
     #[arg(long, value_parser = options::komi, allow_negative_numbers = true, hide_short_help = true)]
     komi: Option<KomiChoice>,
@@ -120,7 +112,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         Medium::Html | Medium::Player => Picture::Html,
     };
     let render = Render { args, form, picture, drawing };
-    if args.problems {
+    if args.sheet.problems {
         problems::run(&render, global)
     } else {
         session::run(&render, &args.inputs, global)
@@ -166,7 +158,7 @@ impl Args {
         ensure!(self.delay.is_none() || is_gif, "--delay goes only with a GIF");
         let counts = is_player && choice.overlay == Some(crate::ops::Overlay::Count);
         for (is_given, option) in [
-            (self.problems, "--problems"),
+            (self.sheet.problems, "--problems"),
             (choice.per_figure.is_some(), "--per-figure"),
             (
                 choice.overlay.is_some() && !counts,
@@ -183,7 +175,7 @@ impl Args {
             );
         }
         ensure!(
-            !(self.problems && form == Medium::Sensei),
+            !(self.sheet.problems && form == Medium::Sensei),
             "--problems does not go with --to sensei"
         );
         Ok(())
