@@ -87,10 +87,10 @@ impl Inspected {
             let (name, enemy) = (size.vertex(stones[0]), color.opponent());
             let doubt = if case.is_proved { "" } else { ", as far as was read" };
             let (defended, attacked) = match case.life {
-                Life::Unsettled if case.by_ko() => {
-                    ("is saved, or fights a ko", "is killed, or fights a ko")
-                }
-                Life::Unsettled => ("is saved", "is killed"),
+                Life::Unsettled => (
+                    if case.defence_is_ko { "gets a ko" } else { "is saved" },
+                    if case.attack_is_ko { "has to fight a ko" } else { "is killed" },
+                ),
                 Life::Dead => ("dies anyway", "is killed"),
                 Life::Seki => ("is in seki", "is in seki"),
                 _ => ("lives", "lives anyway"),

@@ -168,7 +168,7 @@ impl<'p, const M: usize> Solver<'p, M> {
         let root = search.solve(next, threats);
         self.left -= self.left / 4 - search.budget;
         if is_proved(&root) == Some(true) {
-            let rest = search.line(&root, LONGEST_LINE - 1);
+            let rest = search.line(&root, 0, LONGEST_LINE - 1);
             own.line = self.in_turn(first, [vec![at], rest].concat());
         }
     }
@@ -202,7 +202,12 @@ impl<'p, const M: usize> Solver<'p, M> {
         let start = self.start(first);
         self.capture.budget = budget;
         let (mut fate, root) = self.fight(start);
-        let mut line = self.capture.line(&root, LONGEST_LINE);
+        let shift = match fate {
+            Some(Fate::Ko) if first == self.problem.defender => 1,
+            Some(Fate::Ko) => -1,
+            _ => 0,
+        };
+        let mut line = self.capture.line(&root, shift, LONGEST_LINE);
         let mut unspent = self.capture.budget;
         if fate == Some(Fate::Alive) {
             self.two_eyes.budget = unspent.min(budget / 2);
@@ -212,7 +217,7 @@ impl<'p, const M: usize> Solver<'p, M> {
             let is_alive = is_proved(&root);
             fate = Some(if is_alive == Some(false) { Fate::Seki } else { Fate::Alive });
             if is_alive == Some(first == self.problem.defender) {
-                line = self.two_eyes.line(&root, LONGEST_LINE);
+                line = self.two_eyes.line(&root, 0, LONGEST_LINE);
             }
         }
         self.left -= budget - unspent;

@@ -305,7 +305,10 @@ impl<'p, const M: usize> Search<'p, M> {
 
     /// The best play from a position that has been read: the winner's quickest way against the
     /// stubbornest answers. If it is unsolved, the likeliest first move alone.
-    pub fn line(&mut self, root: &Node<M>, longest: usize) -> Vec<Move> {
+    ///
+    /// In a ko, the loser would win with `shift` more threats, and plays as he then would. The line
+    /// ends where the ko is first taken.
+    pub fn line(&mut self, root: &Node<M>, shift: Threats, longest: usize) -> Vec<Move> {
         let (mut node, mut line) = (*root, Vec::new());
         while line.len() < longest && self.table.contains_key(&node.hash) {
             self.enter(&node);
@@ -316,8 +319,11 @@ impl<'p, const M: usize> Search<'p, M> {
             };
             let rank = |child: &&Node<M>| {
                 let (to_win, to_lose) = child.value.seen_by(is_prover);
+                let shifted = || self.node(child.state, child.threats + shift, child.last).value;
+                let keeps_ko = shift != 0 && to_lose == 0 && shifted().seen_by(is_prover).0 == 0;
                 (
                     to_win,
+                    !keeps_ko,
                     child.last.is_none(),
                     if to_lose == 0 { -work(child) } else { work(child) },
                 )
@@ -326,7 +332,8 @@ impl<'p, const M: usize> Search<'p, M> {
             self.children.clear();
             let Some(best) = best else { break };
             line.push(best.last);
-            if best.value.proof > 0 && best.value.disproof > 0 {
+            let is_open = best.value.proof > 0 && best.value.disproof > 0;
+            if is_open || (shift != 0 && best.state.ko.is_some()) {
                 break;
             }
             node = best;

@@ -46,6 +46,16 @@ fn textbook_shapes() {
 }
 
 #[test]
+fn the_line_of_a_ko_ends_in_the_ko() {
+    let (position, marked) = Position::from_diagram(&corner("....XO ...XXO xXXXOO OOOOO"));
+    let goban = Goban::<7>::new(&position);
+    let enclosure = Enclosure::around(&goban, goban.index(marked[0]), Bits::EMPTY, 14).unwrap();
+    let Attempt { fate, line } = solve(&goban, &enclosure, TERMS).attacked;
+    let names = line.iter().map(|played| position.size().vertex(played.1.unwrap()));
+    assert_eq!((fate, Vec::from_iter(names).join(" ")), (Some(Fate::Ko), "C9 B8 B9 A9 A8".into()));
+}
+
+#[test]
 fn bent_four_is_dead_only_where_the_attacker_can_wait() {
     let diagram = corner("OO.XO OXXXO .XOOO xXO OOO");
     assert_eq!(solved(&diagram, TERMS).1, Fate::Dead);
