@@ -95,5 +95,7 @@ impl GameTree {
             out.extend_from_slice(text.strip_suffix(b";").unwrap_or(text));
         }
         read.iter().for_each(|old| pass(old, out));
+        // A node without a `;` may have been cut short in its first property.
+        out.extend_from_slice(self.text.get(copied..whole.end as usize).unwrap_or_default());
     }
 }
