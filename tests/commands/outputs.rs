@@ -94,6 +94,7 @@ fn a_hang_up_leaves_no_temporary_file_and_nohup_is_respected() {
         ));
         scratch.shell("ls -A o").out
     };
-    assert_eq!(hang_up(""), "");
+    // The tests may themselves run under nohup.
+    assert_eq!(hang_up("env --default-signal=HUP"), "");
     assert_eq!(hang_up("nohup"), "a.sgf\n");
 }
