@@ -104,7 +104,12 @@ fn an_oblong_corner_holds_a_symmetric_shape_once() {
 }
 
 #[test]
-fn a_diagram_may_start_with_its_edge() {
-    assert_eq!(pipe("(;B[sa])", &["find", "--+/.X|/..|"]).status, 0);
-    assert!(pipe("(;B[sa])", &["find", "--locl", "X"]).err.contains("no such option"));
+fn a_diagram_that_starts_with_its_edge_follows_two_dashes() {
+    assert_eq!(pipe("(;B[sa])", &["find", "--", "--+/.X|/..|"]).status, 0);
+    assert!(pipe("(;B[sa])", &["find", "--+/.X|/..|"]).err.contains("use '-- --+/.X|/..|'"));
+}
+
+#[test]
+fn a_short_flag_with_its_value_may_stand_before_the_pattern() {
+    assert_eq!(pipe("(;B[pd])", &["find", "-q", "-j1", "Q16"]).status, 0);
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::board::Size;
 use crate::cli::advice;
@@ -20,8 +19,6 @@ const LARGEST_DIAGRAM: u64 = 1 << 16;
 #[derive(clap::Args)]
 pub struct PatternArgs {
     /// Moves as in 'Q16 D4', a diagram, or a file with a record or a diagram
-    // A diagram may start with its top edge.
-    #[arg(allow_hyphen_values = true, value_parser = PathBufValueParser::new().try_map(no_option))]
     pattern: PathBuf,
     #[command(flatten)]
     moment: MomentArgs,
@@ -31,13 +28,6 @@ pub struct PatternArgs {
     /// The board that typed moves are on [default: 19]
     #[arg(long, value_parser = options::size, hide_short_help = true)]
     size: Option<Size>,
-}
-
-fn no_option(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let text = path.to_string_lossy();
-    let is_option =
-        text.starts_with('-') && text.len() > 1 && !text.contains(['/', '\n']) && !path.exists();
-    if is_option { Err("there is no such option") } else { Ok(path) }
 }
 
 impl PatternArgs {
