@@ -34,7 +34,9 @@ impl Alignment {
         })?;
         let length = turned.moves.len().min(second.moves.len());
         let common = turned.moves.iter().zip(&second.moves).take_while(|(a, b)| a == b).count();
-        let (pairs, only) = pair_up(&turned.moves[..length], &second.moves[..length]);
+        // Most copies agree throughout, and have no moves to pair.
+        let compared = if common == length { 0 } else { length };
+        let (pairs, only) = pair_up(&turned.moves[..compared], &second.moves[..compared]);
         Some(Alignment {
             symmetry,
             same_start: turned.start == second.start,
