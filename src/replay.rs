@@ -207,8 +207,7 @@ impl<'w> Walk<'w> {
         observer: &mut impl Observer,
     ) -> ControlFlow<(), u32> {
         let Some(waiting) = self.waiting else { return ControlFlow::Continue(0) };
-        let (count, ruling) =
-            self.referee.play_in_turn(waiting.opponent(), nodes, Node::point_played_by, first);
+        let (count, ruling) = self.referee.play_in_turn(waiting.opponent(), nodes, first);
         if let Some((node, (color, point))) =
             nodes[..count].last().and_then(|node| Some((node, node.plain_move()?)))
         {

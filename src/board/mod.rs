@@ -15,4 +15,4 @@ pub(crate) use grid::{Grid, Position};
 pub(crate) use point::column_name;
 pub use point::{Point, Size};
 pub use symmetry::Symmetry;
-pub(crate) use tiles::Board;
+pub(crate) use tiles::{Board, Move};

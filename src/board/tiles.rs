@@ -110,6 +110,14 @@ const fn spread(points: u64) -> u64 {
         | (points >> 1) & !RIGHT_COLUMN
 }
 
+/// A move as its record holds it, so that the hot loop needs no list of its own.
+pub(crate) trait Move {
+    fn point_played_by(&self, color: Color) -> Option<Point>;
+
+    /// Only asked of a move that has a point.
+    fn stone(&self) -> (Color, Point);
+}
+
 /// A bit for each point, row by row.
 type Marks = [u64; 64];
 
@@ -253,37 +261,36 @@ impl Board {
         self.count < before
     }
 
-    /// Plays `items` for the colours in turn, as long as it is plain that nothing is captured and
+    /// Plays `moves` for the colours in turn, as long as it is plain that nothing is captured and
     /// that the position is new. Each gives `log` an entry, from its colour, its point and the new
     /// hash. This is the hot loop; the log has a loop of its own, so that both fit the registers.
     #[inline(always)]
-    pub fn play_quiet_moves<T, E>(
+    pub fn play_quiet_moves<E>(
         &mut self,
-        (first, items): (Color, &[T]),
-        point_of: impl Fn(&T, Color) -> Option<Point>,
+        (first, moves): (Color, &[impl Move]),
         log: &mut Vec<E>,
         mut entry: impl FnMut(Color, Point, u64) -> E,
     ) -> usize {
-        let mut played = 0;
+        let mut left = moves;
         // Expanded once for each colour, so that each gets code of its own.
         macro_rules! play {
             ($color:expr) => {
-                match items.get(played).and_then(|item| point_of(item, $color)) {
-                    Some(point) if self.put_if_quiet($color, point) => {
-                        played += 1;
-                        true
-                    }
-                    _ => false,
+                if let [next, later @ ..] = left
+                    && let Some(point) = next.point_played_by($color)
+                    && self.put_if_quiet($color, point)
+                {
+                    left = later;
+                    true
+                } else {
+                    false
                 }
             };
         }
         if first == Color::Black || play!(Color::White) {
             while play!(Color::Black) && play!(Color::White) {}
         }
-        let (mut hash, mut color) = (self.hash, first.opponent());
-        log.extend(items[..played].iter().map(|item| {
-            color = color.opponent();
-            let point = point_of(item, color).unwrap_or(Point::new(0, 0));
+        let (mut hash, played) = (self.hash, moves.len() - left.len());
+        log.extend(moves[..played].iter().map(Move::stone).map(|(color, point)| {
             hash ^= zobrist::key(color, point);
             entry(color, point, hash)
         }));
@@ -301,8 +308,12 @@ impl Board {
         if (!empty | self.vacated[tile]) & here != 0 {
             return false;
         }
-        // Without the last column, nothing can spread round the edge and come back.
-        let beside = |points: u64| points << 1 | points >> 1 | points << 8 | points >> 8;
+        // Without the last column, nothing can spread round the edge and come back. Three shifts
+        // do for four; the life that they miss along the last row only sends a move the slow way.
+        let beside = |points: u64| {
+            let diagonal = points | points << 7;
+            diagonal << 1 | diagonal >> 8
+        };
         let by_liberty = beside((empty ^ here) & !RIGHT_COLUMN);
         let step = |life: u64| life | beside(life & enemies & !RIGHT_COLUMN);
         if by_liberty & (here | around & friends) == 0
@@ -435,6 +446,16 @@ mod tests {
     use crate::board::naive;
     use crate::testing::seeded;
 
+    impl Move for (Color, Point) {
+        fn point_played_by(&self, color: Color) -> Option<Point> {
+            (self.0 == color).then_some(self.1)
+        }
+
+        fn stone(&self) -> (Color, Point) {
+            *self
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(150))]
 
@@ -458,7 +479,7 @@ mod tests {
                     board.set(point, plain[point]);
                 } else {
                     let mut removed = Vec::new();
-                    if board.play_quiet_moves((color, &[point]), |&point, _| Some(point), &mut Vec::new(), |_, _, _| ()) == 0 {
+                    if board.play_quiet_moves((color, &[(color, point)]), &mut Vec::new(), |_, _, _| ()) == 0 {
                         board.play(color, point, |color, stone| removed.push((stone, color)));
                     }
                     removed.sort();

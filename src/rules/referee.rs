@@ -6,7 +6,7 @@
 use super::history::{History, Turn, TurnKind};
 use super::passes::{Passes, Phase};
 use super::{JAPANESE, Ko, Rules, Suicide, Violation};
-use crate::board::{Board, ByColor, Color, Point, Position, Size};
+use crate::board::{Board, ByColor, Color, Move, Point, Position, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ruling {
@@ -277,24 +277,19 @@ impl Referee {
 
     /// Plays stones for as long as they are legal and the colours alternate, with `stamp` counting
     /// up. Returns how many were played, and the ruling on the last.
-    pub fn play_in_turn<T>(
+    pub fn play_in_turn(
         &mut self,
         first: Color,
-        items: &[T],
-        point_of: impl Fn(&T, Color) -> Option<Point> + Copy,
+        moves: &[impl Move],
         stamp: u32,
     ) -> (usize, Ruling) {
         let (mut played, mut ruling) = (0, Ruling::Legal);
         let player =
             |played: usize| if played.is_multiple_of(2) { first } else { first.opponent() };
         while ruling == Ruling::Legal && !self.checks_every_move {
-            played += self.play_quiet_moves(
-                player(played),
-                &items[played..],
-                point_of,
-                stamp + played as u32,
-            );
-            let point = items.get(played).and_then(|item| point_of(item, player(played)));
+            played +=
+                self.play_quiet_moves(player(played), &moves[played..], stamp + played as u32);
+            let point = moves.get(played).and_then(|next| next.point_played_by(player(played)));
             let Some(point) = point.filter(|&point| self.board.is_empty(point)) else { break };
             if self.put(player(played), point, stamp + played as u32, self.changes.len()) {
                 ruling = self.rule();
@@ -306,21 +301,14 @@ impl Referee {
 
     /// Returns how many it played.
     #[inline(never)]
-    fn play_quiet_moves<T>(
-        &mut self,
-        first: Color,
-        items: &[T],
-        point_of: impl Fn(&T, Color) -> Option<Point>,
-        stamp: u32,
-    ) -> usize {
+    fn play_quiet_moves(&mut self, first: Color, coming: &[impl Move], stamp: u32) -> usize {
         let (first_change, kind) = (self.changes.len() as u32, TurnKind::Stone);
         let (mut stamp, mut moves) = (stamp.wrapping_sub(1), self.moves);
         let turn = |color, point, hash| {
             (stamp, moves) = (stamp.wrapping_add(1), moves + 1);
             Turn { hash, stamp, moves, first_change, point, color, kind }
         };
-        let played =
-            self.board.play_quiet_moves((first, items), point_of, &mut self.history.turns, turn);
+        let played = self.board.play_quiet_moves((first, coming), &mut self.history.turns, turn);
         self.moves += played as u32;
         played
     }

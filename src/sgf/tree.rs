@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::charset::Charset;
 use super::{Fault, Id, IdSet, id};
-use crate::board::{Color, Point};
+use crate::board::{Color, Move, Point};
 
 pub(crate) type NodeIndex = u32;
 
@@ -50,19 +50,7 @@ impl Node {
     /// A move written with two small letters directly after the `;`.
     #[inline(always)]
     pub fn plain_move(&self) -> Option<(Color, Point)> {
-        let color = if self.played & Node::color_bit(Color::White) == 0 {
-            Color::Black
-        } else {
-            Color::White
-        };
-        (self.played != Node::NO_MOVE)
-            .then_some((color, Point::unpack(self.played as usize & 0xFFF)))
-    }
-
-    #[inline(always)]
-    pub fn point_played_by(&self, color: Color) -> Option<Point> {
-        let point = self.played ^ Node::color_bit(color);
-        (point <= 0xFFF).then_some(Point::unpack(point as usize))
+        (self.played != Node::NO_MOVE).then_some(self.stone())
     }
 
     /// What [`Node::plain_move`] reads, if these letters are small.
@@ -73,6 +61,21 @@ impl Node {
     /// Where the plain move is written.
     pub fn plain_move_span(&self) -> Span {
         Span { start: self.start + 1, end: self.start + 6 }
+    }
+}
+
+impl Move for Node {
+    #[inline(always)]
+    fn point_played_by(&self, color: Color) -> Option<Point> {
+        let point = self.played ^ Node::color_bit(color);
+        (point <= 0xFFF).then_some(Point::unpack(point as usize))
+    }
+
+    #[inline(always)]
+    fn stone(&self) -> (Color, Point) {
+        let is_black = self.played & Node::color_bit(Color::White) == 0;
+        let color = if is_black { Color::Black } else { Color::White };
+        (color, Point::unpack(self.played as usize & 0xFFF))
     }
 }
 
