@@ -10,6 +10,7 @@ use super::{ByColor, Color, Grid, Point, Position, Size, zobrist};
 /// Tiles in a row. Any `u8` is the index of a tile, which spares the checks.
 const ACROSS: u8 = 16;
 const RIGHT_COLUMN: u64 = 0x8080_8080_8080_8080;
+const INNER_COLUMNS: u64 = 0x7E7E_7E7E_7E7E_7E7E;
 const BORDER: u64 = 0xFF81_8181_8181_81FF;
 
 const TILES: usize = 256 + ACROSS as usize + 1;
@@ -57,8 +58,9 @@ struct Masks {
     in_each_tile: [u64; 4],
 }
 
-static MASKS: [Masks; 64] = {
-    let mut masks = [Masks { point: 0, neighbors: 0, in_each_tile: [0; 4] }; 64];
+/// With room for any `u8`, which spares the checks.
+static MASKS: [Masks; 256] = {
+    let mut masks = [Masks { point: 0, neighbors: 0, in_each_tile: [0; 4] }; 256];
     let mut bit = 0;
     while bit < 64 {
         let (point, last) = (1 << bit, 1 << (bit / 8 % 4 * 8 + bit % 4));
@@ -77,7 +79,7 @@ impl Spot {
 
     #[inline(always)]
     fn masks(self) -> &'static Masks {
-        &MASKS[usize::from(self.bit) % 64]
+        &MASKS[usize::from(self.bit)]
     }
 
     #[inline(always)]
@@ -121,14 +123,27 @@ pub(crate) trait Move {
 /// A bit for each point, row by row.
 type Marks = [u64; 64];
 
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Tile {
+    stones: ByColor<u64>,
+    /// The points of the board.
+    inside: u64,
+    /// Those in its middle that a stone has left.
+    vacated: u64,
+}
+
+impl Tile {
+    #[inline(always)]
+    fn empty(&self) -> u64 {
+        self.inside ^ self.stones[Color::Black] ^ self.stones[Color::White]
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Board {
     size: Size,
-    stones: [ByColor<u64>; TILES],
-    /// The points of the board.
-    inside: [u64; TILES],
-    /// Those that a stone has left, each only in the tile that has it in its middle.
-    vacated: [u64; 256],
+    tiles: [Tile; TILES],
     hash: u64,
     count: u16,
     /// The most stones that there were when one was taken off.
@@ -140,16 +155,14 @@ impl Board {
     pub fn new(size: Size) -> Board {
         let mut board = Board {
             size,
-            stones: [ByColor::default(); TILES],
-            inside: [0; TILES],
-            vacated: [0; 256],
+            tiles: [Tile::default(); TILES],
             hash: 0,
             count: 0,
             peak: 0,
             chain: Vec::new(),
         };
         size.points().for_each(|point| {
-            Spot::of(point).in_each_tile(|tile, mask| board.inside[tile] |= mask)
+            Spot::of(point).in_each_tile(|tile, mask| board.tiles[tile].inside |= mask)
         });
         board
     }
@@ -158,9 +171,12 @@ impl Board {
         if size != self.size {
             *self = Board::new(size);
         }
-        let used = (usize::from(size.height()).div_ceil(4) + 1) * usize::from(ACROSS);
-        self.stones[..used].fill(ByColor::default());
-        self.vacated[..used].fill(0);
+        let used = |lines: u8| usize::from(lines).div_ceil(4) + 1;
+        for row in self.tiles.chunks_exact_mut(ACROSS.into()).take(used(size.height())) {
+            for tile in &mut row[..used(size.width())] {
+                (tile.stones, tile.vacated) = Default::default();
+            }
+        }
         (self.hash, self.count, self.peak) = (0, 0, 0);
     }
 
@@ -184,27 +200,24 @@ impl Board {
     /// Whether a stone has ever left this point. If none has, a stone there makes a new position.
     pub fn was_vacated(&self, point: Point) -> bool {
         let spot = Spot::of(point);
-        self.vacated[usize::from(spot.tile)] & spot.mask() != 0
+        self.tile(spot).vacated & spot.mask() != 0
     }
 
     #[inline(always)]
-    fn empty_in(&self, tile: u8) -> u64 {
-        let tile = usize::from(tile);
-        self.inside[tile] ^ self.stones[tile][Color::Black] ^ self.stones[tile][Color::White]
+    fn tile(&self, spot: Spot) -> &Tile {
+        &self.tiles[usize::from(spot.tile)]
     }
 
     /// False off the board.
     #[inline(always)]
     pub fn is_empty(&self, point: Point) -> bool {
         let spot = Spot::of(point);
-        self.empty_in(spot.tile) & spot.mask() != 0
+        self.tile(spot).empty() & spot.mask() != 0
     }
 
     pub fn get(&self, point: Point) -> Option<Color> {
         let spot = Spot::of(point);
-        Color::BOTH
-            .into_iter()
-            .find(|&color| self.stones[usize::from(spot.tile)][color] & spot.mask() != 0)
+        Color::BOTH.into_iter().find(|&color| self.tile(spot).stones[color] & spot.mask() != 0)
     }
 
     pub fn position(&self) -> Position {
@@ -219,7 +232,7 @@ impl Board {
 
     #[inline(always)]
     fn flip(&mut self, color: Color, spot: Spot) {
-        spot.in_each_tile(|tile, mask| self.stones[tile][color] ^= mask);
+        spot.in_each_tile(|tile, mask| self.tiles[tile].stones[color] ^= mask);
     }
 
     #[inline(always)]
@@ -233,7 +246,7 @@ impl Board {
     fn lift(&mut self, color: Color, point: Point) {
         let spot = Spot::of(point);
         self.flip(color, spot);
-        self.vacated[usize::from(spot.tile)] |= spot.mask();
+        self.tiles[usize::from(spot.tile)].vacated |= spot.mask();
         self.hash ^= zobrist::key(color, point);
         self.peak = self.peak.max(self.count);
         self.count -= 1;
@@ -250,8 +263,8 @@ impl Board {
         debug_assert!(self.is_empty(point));
         self.put(color, point);
         let spot = Spot::of(point);
-        let (tile, by_liberty) = (usize::from(spot.tile), spread(self.empty_in(spot.tile)));
-        let suspects = spot.neighbors() & self.stones[tile][color.opponent()] & !by_liberty;
+        let tile = self.tile(spot);
+        let suspects = spot.neighbors() & tile.stones[color.opponent()] & !spread(tile.empty());
         let before = self.count;
         self.remove_smothered(color.opponent(), point, suspects, &mut removed);
         if self.count < before {
@@ -263,7 +276,7 @@ impl Board {
 
     /// Plays `moves` for the colours in turn, as long as it is plain that nothing is captured and
     /// that the position is new. Each gives `log` an entry, from its colour, its point and the new
-    /// hash. This is the hot loop; the log has a loop of its own, so that both fit the registers.
+    /// hash.
     #[inline(always)]
     pub fn play_quiet_moves<E>(
         &mut self,
@@ -271,25 +284,7 @@ impl Board {
         log: &mut Vec<E>,
         mut entry: impl FnMut(Color, Point, u64) -> E,
     ) -> usize {
-        let mut left = moves;
-        // Expanded once for each colour, so that each gets code of its own.
-        macro_rules! play {
-            ($color:expr) => {
-                if let [next, later @ ..] = left
-                    && let Some(point) = next.point_played_by($color)
-                    && self.put_if_quiet($color, point)
-                {
-                    left = later;
-                    true
-                } else {
-                    false
-                }
-            };
-        }
-        if first == Color::Black || play!(Color::White) {
-            while play!(Color::Black) && play!(Color::White) {}
-        }
-        let (mut hash, played) = (self.hash, moves.len() - left.len());
+        let (played, mut hash) = (moves.len() - self.put_while_quiet(first, moves), self.hash);
         log.extend(moves[..played].iter().map(Move::stone).map(|(color, point)| {
             hash ^= zobrist::key(color, point);
             entry(color, point, hash)
@@ -298,24 +293,47 @@ impl Board {
         played
     }
 
-    /// Leaves the hash and the count to the caller.
+    /// The hot loop, kept apart from the log so that it fits the registers. Returns how many moves
+    /// are left, and leaves the hash and the count to the caller.
+    #[inline(never)]
+    fn put_while_quiet(&mut self, first: Color, mut moves: &[impl Move]) -> usize {
+        // Expanded once for each colour, so that each gets code of its own.
+        macro_rules! put {
+            ($color:expr) => {
+                if let [next, later @ ..] = moves
+                    && let Some(point) = next.point_played_by($color)
+                    && self.put_if_quiet($color, point)
+                {
+                    moves = later;
+                    true
+                } else {
+                    false
+                }
+            };
+        }
+        if first == Color::Black || put!(Color::White) {
+            while put!(Color::Black) && put!(Color::White) {}
+        }
+        moves.len()
+    }
+
     #[inline(always)]
     fn put_if_quiet(&mut self, color: Color, point: Point) -> bool {
         let spot = Spot::of(point);
-        let (tile, here, around) = (usize::from(spot.tile), spot.mask(), spot.neighbors());
-        let (friends, enemies) = (self.stones[tile][color], self.stones[tile][color.opponent()]);
-        let empty = self.inside[tile] ^ friends ^ enemies;
-        if (!empty | self.vacated[tile]) & here != 0 {
+        let (tile, here, around) = (self.tile(spot), spot.mask(), spot.neighbors());
+        let (friends, enemies) = (tile.stones[color], tile.stones[color.opponent()]);
+        let liberties = tile.empty() ^ here;
+        if (liberties | tile.vacated) & here != 0 {
             return false;
         }
-        // Without the last column, nothing can spread round the edge and come back. Three shifts
-        // do for four; the life that they miss along the last row only sends a move the slow way.
+        // Three shifts do for four: the life that they miss along the last row only sends a move
+        // the slow way. What spills round the edge lands in an outer column, and goes no further.
         let beside = |points: u64| {
             let diagonal = points | points << 7;
             diagonal << 1 | diagonal >> 8
         };
-        let by_liberty = beside((empty ^ here) & !RIGHT_COLUMN);
-        let step = |life: u64| life | beside(life & enemies & !RIGHT_COLUMN);
+        let by_liberty = beside(liberties);
+        let step = |life: u64| life | beside(life & enemies & INNER_COLUMNS);
         if by_liberty & (here | around & friends) == 0
             || (around & enemies & !by_liberty != 0
                 && around & enemies & !step(step(step(by_liberty))) != 0)
@@ -336,8 +354,7 @@ impl Board {
         removed: &mut impl FnMut(Color, Point),
     ) {
         let spot = Spot::of(centre);
-        let (stones, by_liberty) =
-            (self.stones[usize::from(spot.tile)][color], spread(self.empty_in(spot.tile)));
+        let (stones, by_liberty) = (self.tile(spot).stones[color], spread(self.tile(spot).empty()));
         let offset = |bit: u32| bit as usize / 8 * Point::STRIDE + bit as usize % 8;
         let first_of = |points: u64| {
             Point::unpack(
@@ -402,12 +419,12 @@ impl Board {
         let mut traced = 0;
         while let Some(&stone) = chain.get(traced) {
             let spot = Spot::of(stone);
-            if self.empty_in(spot.tile) & spot.neighbors() != 0
+            if self.tile(spot).empty() & spot.neighbors() != 0
                 || living[usize::from(stone.y())] >> stone.x() & 1 != 0
             {
                 return true;
             }
-            let mut friends = self.stones[usize::from(spot.tile)][color] & spot.neighbors();
+            let mut friends = self.tile(spot).stones[color] & spot.neighbors();
             while friends != 0 {
                 let step = friends.trailing_zeros() as isize - isize::from(spot.bit);
                 let next = Point::unpack(stone.packed().wrapping_add_signed(if step % 8 == 0 {

@@ -300,7 +300,7 @@ impl Referee {
     }
 
     /// Returns how many it played.
-    #[inline(never)]
+    #[inline(always)]
     fn play_quiet_moves(&mut self, first: Color, coming: &[impl Move], stamp: u32) -> usize {
         let (first_change, kind) = (self.changes.len() as u32, TurnKind::Stone);
         let (mut stamp, mut moves) = (stamp.wrapping_sub(1), self.moves);
