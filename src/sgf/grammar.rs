@@ -172,20 +172,23 @@ pub(super) fn node(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// `;B[pd]` or `;W[pd]`, which is nearly all of any archive, as a [`Node`] keeps it.
 #[inline(always)]
 pub(super) fn plain_move(text: &[u8; 6]) -> Option<u32> {
-    let parts = MOVE_PARTS.iter().zip(text).map(|(parts, &byte)| parts[usize::from(byte)]);
-    Some(parts.fold(0, |played, part| played | part)).filter(|&played| played != u32::MAX)
+    let pairs = MOVE_PARTS.iter().zip(text.as_chunks().0);
+    let parts = pairs.map(|(parts, &pair)| parts[usize::from(u16::from_le_bytes(pair))]);
+    Some(parts.fold(0, |played, part| played | u32::from(part))).filter(|&played| played != 0xFFFF)
 }
 
-/// What each of the six bytes adds to the move; all bits if it is wrong.
-static MOVE_PARTS: [[u32; 256]; 6] = {
-    let mut parts = [[u32::MAX; 256]; 6];
-    (parts[0][b';' as usize], parts[2][b'[' as usize], parts[5][b']' as usize]) = (0, 0, 0);
-    parts[1][b'B' as usize] = Node::color_bit(Color::Black);
-    parts[1][b'W' as usize] = Node::color_bit(Color::White);
+/// What each of the three pairs of bytes adds to the move; all bits if it is wrong.
+static MOVE_PARTS: [[u16; 1 << 16]; 3] = {
+    const fn pair(first: u8, second: u8) -> usize {
+        u16::from_le_bytes([first, second]) as usize
+    }
+    let mut parts = [[u16::MAX; 1 << 16]; 3];
+    parts[0][pair(b';', b'B')] = Node::color_bit(Color::Black) as u16;
+    parts[0][pair(b';', b'W')] = Node::color_bit(Color::White) as u16;
     let mut line = 0;
     while line < 26 {
-        parts[3][(b'a' + line) as usize] = Point::new(line, 0).packed() as u32;
-        parts[4][(b'a' + line) as usize] = Point::new(0, line).packed() as u32;
+        parts[1][pair(b'[', b'a' + line)] = Point::new(line, 0).packed() as u16;
+        parts[2][pair(b'a' + line, b']')] = Point::new(0, line).packed() as u16;
         line += 1;
     }
     parts
