@@ -235,8 +235,9 @@ impl Judgment {
         };
         let (spread, ending) = (self.spread(), self.ending(rules));
         let worth = |shift| if is_finished { ending.worth(shift, rules) } else { shift };
+        let is_rough = study.is_rough || self.is_sketch(study, rules);
         let is_at_stake = !doubts.is_empty()
-            || (study.is_rough && self.dead_from != DeadFrom::Marks && self.advised.is_none());
+            || (is_rough && self.dead_from != DeadFrom::Marks && self.advised.is_none());
         let chance =
             spread.chance(|shift| worth(shift) == 0).min(if is_at_stake { AT_STAKE } else { 0.99 });
         if hundredths(chance) >= TRUSTED {
@@ -260,6 +261,15 @@ impl Judgment {
         let unseen = Doubt::spanning(DoubtKind::Borders, Vec::new(), unseen.map(Points::whole));
         doubts.extend(unseen);
         Assurance { confidence: Confidence::Doubtful, chance: hundredths(chance), doubts }
+    }
+
+    /// Whether the walls had gaps and much of the ending is ours. A small board has too few
+    /// points for its openness to show otherwise.
+    fn is_sketch(&self, study: &Study, rules: &Rules) -> bool {
+        const STONES_TO_AN_ADDED_ONE: i32 = 3;
+        let added = self.added_moves(rules).iter().filter(|played| played.1.is_some()).count();
+        !study.gaps.is_empty()
+            && STONES_TO_AN_ADDED_ONE * added as i32 > self.stood.position.count(Option::is_some)
     }
 
     /// The doubts that rest on reading or on the rules, and not on chances.

@@ -84,6 +84,14 @@ fn an_open_board_is_never_settled() {
 }
 
 #[test]
+fn a_small_board_whose_walls_we_must_finish_is_doubtful() {
+    let walls = ". . . OOO XXOOOOOO ..XXXXXO .......X";
+    let found = row(record(walls, ""), &["score"]);
+    assert_eq!(found["confidence"], "doubtful", "{found}");
+    assert_ne!(found["doubts"], json!([]));
+}
+
+#[test]
 fn an_unsettled_group_and_a_gap_are_doubts() {
     let kinds = |rows: &str| {
         let found = row(record(rows, ";B[];W[]"), &["score"]);
