@@ -145,6 +145,11 @@ impl<'w> Walk<'w> {
     /// Stands before the root.
     pub fn start(record: &'w Record<'w>, rules: &Rules, referee: &'w mut Referee) -> Walk<'w> {
         referee.start(record.size, rules);
+        if rules.cleanup_phases
+            && let Some(phase) = record.first_cleanup_phase()
+        {
+            referee.start_in_cleanup(phase);
+        }
         if !record.implied_stones.is_empty() {
             referee
                 .set_up(record.implied_stones.iter().map(|&point| (point, Some(Color::Black))), 0);

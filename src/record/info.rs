@@ -80,6 +80,13 @@ impl<'a> Record<'a> {
             && self.counted_margin().is_some_and(|margin| margin.fraction() != 0)
     }
 
+    /// KataGo starts some training games in a cleanup phase, and says so only in the first comment.
+    pub fn first_cleanup_phase(&self) -> Option<u8> {
+        let comment = self.tree.filled_in(0..1, Id::C)?.trimmed_text();
+        let phase = comment.split(',').find_map(|note| note.strip_prefix("beganInEncorePhase="))?;
+        phase.parse().ok().filter(|phase| (1..=2).contains(phase))
+    }
+
     pub fn winner(&self) -> Option<Winner> {
         let winner = self.outcome()?.winner();
         (winner.is_some() || self.counted_margin().is_some()).then_some(Winner::of(winner))

@@ -38,27 +38,30 @@ impl Pass {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Passes(pub Vec<Pass>);
+pub(super) struct Passes {
+    pub made: Vec<Pass>,
+    pub first_phase: Phase,
+}
 
 impl Passes {
     pub fn phase(&self) -> Phase {
-        self.0.last().map_or(Phase::Main, Pass::leads_to)
+        self.made.last().map_or(self.first_phase, Pass::leads_to)
     }
 
     /// Under superko, a repeated position ends no main phase.
     pub fn add(&mut self, number: u32, color: Color, hash: u64, has_superko: bool) {
         let made_in = self.phase();
         let earlier =
-            self.0.iter().rev().take(REMEMBERED).take_while(|pass| pass.made_in == made_in);
+            self.made.iter().rev().take(REMEMBERED).take_while(|pass| pass.made_in == made_in);
         let repeats = |pass: &Pass| {
             (pass.color, pass.hash) == (color, hash) && !(has_superko && made_in == Phase::Main)
         };
         let ends_phase = earlier.into_iter().any(|pass| pass.number + 1 == number || repeats(pass));
-        self.0.push(Pass { number, color, hash, made_in, ends_phase });
+        self.made.push(Pass { number, color, hash, made_in, ends_phase });
     }
 
     /// Forgets those after this move.
     pub fn rewind(&mut self, moves: u32) {
-        while self.0.pop_if(|pass| pass.number > moves).is_some() {}
+        while self.made.pop_if(|pass| pass.number > moves).is_some() {}
     }
 }

@@ -91,10 +91,17 @@ impl Referee {
         self.history.clear();
         self.changes.clear();
         (self.prisoners, self.moves, self.idle_turns) = (ByColor::default(), 0, 0);
-        self.passes.0.clear();
+        self.passes.made.clear();
+        self.passes.first_phase = Phase::Main;
         self.supply = rules.stone_supply.map(|stones| stones.map(i64::from));
         self.change_rules(rules);
         self.set_up([], 0);
+    }
+
+    /// For a game whose record begins in the first or the second cleanup phase.
+    pub fn start_in_cleanup(&mut self, phase: u8) {
+        self.passes.first_phase =
+            if phase < 2 { Phase::FirstCleanup } else { Phase::SecondCleanup };
     }
 
     /// Judges the moves from now on by other rules. The bowls stay as they are.
@@ -174,7 +181,7 @@ impl Referee {
     /// Whether the last move was the pass that ends the last phase.
     pub fn has_ended(&self) -> bool {
         let last_phase = if self.has_cleanup { Phase::SecondCleanup } else { Phase::Main };
-        let last = self.passes.0.last().filter(|pass| pass.number == self.moves);
+        let last = self.passes.made.last().filter(|pass| pass.number == self.moves);
         // The pass that takes the button is followed by two more, of which the last ends nothing new.
         last.is_some_and(|pass| {
             (pass.ends_phase && pass.made_in >= last_phase) || pass.made_in > last_phase
@@ -187,21 +194,25 @@ impl Referee {
 
     /// Without the passes among so many opening moves.
     pub fn tally_from(&self, opening: u32) -> Tally {
-        let mut passes = self.passes.0.iter().filter(|pass| pass.number > opening);
+        let mut passes = self.passes.made.iter().filter(|pass| pass.number > opening);
         let mut tally = Tally {
             prisoners: self.prisoners.map(|n| n as i32),
             first_to_pass: passes.clone().next().map(|pass| pass.color),
             ..Tally::default()
         };
-        let free_after = passes.find(|pass| pass.leads_to() == Phase::SecondCleanup);
+        let free_after = match self.passes.first_phase {
+            Phase::SecondCleanup => Some(0),
+            _ => {
+                passes.find(|pass| pass.leads_to() == Phase::SecondCleanup).map(|pass| pass.number)
+            }
+        };
         for turn in self.history.turns.iter().filter(|turn| turn.kind != TurnKind::Setup) {
             let passed = turn.kind == TurnKind::Pass && turn.moves > opening;
             tally.passes[turn.color] += i32::from(passed);
             tally.played[turn.color] += i32::from(turn.kind == TurnKind::Stone);
             tally.closing_passes = if passed { tally.closing_passes + 1 } else { 0 };
             tally.last_mover = Some(turn.color);
-            if turn.kind == TurnKind::Stone
-                && free_after.is_some_and(|pass| pass.number < turn.moves)
+            if turn.kind == TurnKind::Stone && free_after.is_some_and(|number| number < turn.moves)
             {
                 tally.cleanup.push((turn.color, turn.point));
             }
@@ -389,7 +400,7 @@ impl Referee {
             _ if self.has_cleanup && self.passes.phase() > Phase::Main => return Ruling::Legal,
             _ => {
                 // Who has the button is a part of the position.
-                let button = self.passes.0.first().filter(|_| self.has_button);
+                let button = self.passes.made.first().filter(|_| self.has_button);
                 // Every stone played since an equal position has had one leave the board for it.
                 let reach = self.changes.len() + self.idle_turns;
                 let earlier = self.history.repeated(self.ko, reach).map(|turn| turn.moves);

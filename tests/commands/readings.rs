@@ -111,6 +111,18 @@ fn only_the_second_cleanup_phase_is_free() {
 }
 
 #[test]
+fn a_game_may_begin_in_a_cleanup_phase() {
+    let margin = |phase: u8, ending: &str| {
+        let root = "SZ[9]KM[8.5]RU[koSIMPLEscoreTERRITORYtaxSEKIsui0]";
+        let game = format!("(;{root}C[gtype=x,beganInEncorePhase={phase}]{}{ending})", walls());
+        row(game, &["score"])["margin"].as_f64().unwrap()
+    };
+    assert_eq!(margin(1, ";B[bb];W[];B[]"), -0.5);
+    assert_eq!(margin(1, ";B[];W[];B[bb];W[];B[]"), 0.5);
+    assert_eq!(margin(2, ";B[bb];W[];B[]"), 0.5);
+}
+
+#[test]
 fn katago_gets_only_what_it_takes() {
     assert_eq!(query("(;KM[-399.5])")["komi"], -399.5);
     assert_eq!(query("(;KM[401])")["komi"], 400);
