@@ -7,6 +7,7 @@ pub(crate) mod naive;
 mod point;
 mod symmetry;
 mod tiles;
+mod tiling;
 pub(crate) mod zobrist;
 
 pub(crate) use color::ByColor;
