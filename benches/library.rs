@@ -33,3 +33,14 @@ fn score(bencher: Bencher<'_, '_>) {
         assert_eq!(black_box(&game).score(None).map(|score| score.margin.hundredths()), Ok(200))
     });
 }
+
+#[divan::bench(args = ["recorded+komi=7", "chinese+komi=7"])]
+fn diff(bencher: Bencher<'_, '_>, other: &str) {
+    let game = sgfkit::games(GAME).flatten().next().expect("the game parses");
+    let sides = [sgfkit::Side::recorded(), other.parse().expect("the rules are known")];
+    let mut scorer = sgfkit::Scorer::new();
+    bencher.bench_local(|| {
+        let found = scorer.compare_rules(black_box(&game), &sides);
+        assert!(found.is_ok_and(|found| found.winner_differs()));
+    });
+}

@@ -1,7 +1,8 @@
 //! Why a game gets no answer.
 
-use crate::board::Size;
-use crate::sgf::Refusal;
+use crate::go::Size;
+use crate::sgf::{PropertyError, Refusal};
+use crate::text::limit::describe_io;
 
 /// Why a game cannot be read, or a question about it cannot be answered.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,9 +29,15 @@ pub enum Error {
     /// No charset has this name.
     #[error("no charset is named `{0}`")]
     NoSuchCharset(String),
+    /// The game's text would have to be written in another charset, and its own is only guessed.
+    #[error("its charset is only guessed, so text outside ASCII cannot move into it or out of it")]
+    GuessedCharset,
     /// No field has some name; the text says which, and what may be meant.
     #[error("{0}")]
     NoSuchField(String),
+    /// A property cannot have some value; the text says what it takes.
+    #[error("{0}")]
+    BadValue(String),
     /// The game's board does not go with that of the arrays.
     #[error("its board is {found}, and that of the arrays is {wanted}")]
     #[allow(missing_docs)]
@@ -49,6 +56,9 @@ pub enum Error {
     /// A stone was called dead on a point that is empty.
     #[error("there is no stone on {0} at the end of the game")]
     NoStone(String),
+    /// One chain was called both dead and alive.
+    #[error("the chain at {0} is called both dead and alive")]
+    DeadAndAlive(String),
     /// The picture would be too large.
     #[error("the picture would be too large")]
     PictureTooLarge,
@@ -58,9 +68,24 @@ pub enum Error {
     /// The game cannot be put into the form that was asked for.
     #[error("{0}")]
     Unwritable(String),
+    /// The game lies in an archive, or in another format than SGF.
+    #[error("only a plain SGF file can be changed in place")]
+    NotPlain,
+    /// So many boards would be printed that they do not fit into memory.
+    #[error("its {0} boards are too many to print")]
+    TooManyBoards(usize),
+    /// A temporary file, in which games wait, has failed for this reason.
+    #[error("the temporary file in {} failed: {}", std::env::temp_dir().display(), .0)]
+    Temporary(String),
     /// An engine failed; the text names it and the cause.
     #[error("{0}")]
     Engine(String),
+    /// An engine will not take this game, or gives no sound answer. It still takes others.
+    #[error("{0}")]
+    EngineRefusal(String),
+    /// The record has no review, or has one that cannot be used for this reason.
+    #[error("{}", .0.map_or("it has no review".to_owned(), |why| format!("its review cannot be used, as {why}")))]
+    NoReview(Option<&'static str>),
     /// An engine did not answer in time.
     #[error("{0}")]
     EngineTimeout(String),
@@ -82,8 +107,18 @@ impl Error {
     }
 }
 
-/// The system's words, without its error number.
-pub(crate) fn describe_io(error: &std::io::Error) -> String {
-    let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_owned()
+/// Files that are read or written by name have errors of their own, so any other is a temporary one.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        Error::Temporary(describe_io(&error))
+    }
+}
+
+impl From<PropertyError> for Error {
+    fn from(error: PropertyError) -> Error {
+        match error {
+            PropertyError::GuessedCharset => Error::GuessedCharset,
+            other => Error::Unwritable(other.to_string()),
+        }
+    }
 }

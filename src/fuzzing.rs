@@ -1,14 +1,15 @@
 //! What the targets in `.fuzz/` run, and the laws that they hold the code to. It is not part of the
 //! library's API.
 
+use crate::collection::query::facts::Facts;
 use crate::formats::{InputFormat, Losses, gtp, json_text, katago};
-use crate::ops::edit::{Editor, Names, Table};
-use crate::query::facts::Facts;
-use crate::query::stones::Stones;
-use crate::record::Preferences;
-use crate::rules::Referee;
+use crate::go::Referee;
+use crate::record::review::Review;
+use crate::record::stones::Stones;
+use crate::record::{Preferences, standard_form};
 use crate::sgf::stream::Stream;
 use crate::sgf::{GameTree, Outline, Tree, unescaped_text};
+use crate::{Corrections, Editor, Names, Sheet};
 use crate::{Drawing, Filter, Game, Scorer, Search, Symmetry, games};
 
 const SAMPLE: &[u8] =
@@ -37,7 +38,10 @@ pub fn sgf(bytes: &[u8]) {
         let node = |node| {
             let values = tree.properties(node).flat_map(|property| {
                 property.raw_values().map(move |raw| {
-                    (property.name().into_owned(), unescaped_text(raw).into_owned())
+                    (
+                        property.name().into_owned(),
+                        unescaped_text(&tree.charset().escaped_bytewise(raw)).into_owned(),
+                    )
                 })
             });
             (tree.parent(node), values.collect::<Vec<_>>())
@@ -118,7 +122,7 @@ pub fn whole(bytes: &[u8]) {
         katago::write(&record, &terms, ("-", true), &mut referee, &mut losses, &mut out);
         Stones::of(&record).fingerprint();
         let _ = crate::Encoder::new().encode(&game);
-        let _ = crate::ops::openings::Tracer::new(20, crate::Region::Halves(1, -1)).lines(&game);
+        let _ = crate::Tracer::new(20, crate::Region::Halves(1, -1)).lines(&game);
         // Counting a large board is slow, and tries the same code.
         if record.size.area() <= 81 {
             Scorer::new().count(&game).expect("no option can be wrong");
@@ -139,9 +143,13 @@ pub fn diagrams(bytes: &[u8]) {
     {
         let text = drawing.text(&game).unwrap_or_default();
         assert!(text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')), "ASCII is only text");
-        let asked =
-            crate::ops::problems::Asked { numbers: 1..=u32::MAX, to_play: None, solving: None };
-        let _ = (drawing.sensei(&game), drawing.problems(&game, &asked, &mut Referee::default()));
+        let asked = crate::render::problems::ProblemChoice {
+            numbers: 1..=u32::MAX,
+            to_play: None,
+            solving: None,
+            ..Default::default()
+        };
+        let _ = (drawing.sensei(&game), drawing.problems(&game, &asked));
         let page = drawing.html(&game, "").unwrap_or_default();
         assert!(!page.contains("<script"), "a record's text stays text");
         if game.size().is_ok_and(|size| size.area() <= 25) {
@@ -154,30 +162,37 @@ pub fn diagrams(bytes: &[u8]) {
 /// The text is tried both as a table of corrections and as a list of names.
 pub fn tables(bytes: &[u8]) {
     let game = games(SAMPLE).flatten().next().expect("the sample parses").read_from("a.sgf", 1);
-    let (table, names) = (Table::read(bytes, "".as_ref()), Names::read(bytes));
+    let Ok(sheet) = Sheet::read(bytes, None) else { return };
+    let (table, names) = (Corrections::read(&sheet, "".as_ref()), Names::read(&sheet));
     assert!(
         table.as_ref().err().into_iter().chain(names.as_ref().err()).all(|fault| fault.line > 0)
     );
-    let editor = Editor { table: table.ok(), names: names.ok(), settings: Vec::new() };
+    let editor = Editor { table: table.ok(), names: names.ok(), ..Editor::default() };
     let corrections = editor.corrections(&game, &mut Default::default(), &mut Default::default());
     if let Ok(Some(text)) =
-        corrections.and_then(|corrections| Ok(editor.edit(&game, corrections)?.text))
+        corrections.and_then(|corrections| Ok(editor.edit(&game, corrections, false)?.text))
     {
         let edited = games(&text).flatten().next().expect("an edited game parses");
         assert!(!edited.is_damaged() && edited.moves() == game.moves(), "an edit leaves the moves");
     }
 }
 
-/// A `sgfkit.toml` gives options or an error that names it, and never chooses what is run or written.
-pub fn config(bytes: &[u8]) {
-    match crate::cli::try_config(&String::from_utf8_lossy(bytes)) {
-        Ok(words) => {
-            let names = words.iter().filter_map(|word| word.to_str()?.split('=').next());
-            assert!(names.into_iter().all(|name| {
-                !["--engine", "--katago", "--output", "--in-place", "--force"].contains(&name)
-            }));
+/// The text is tried as each value that has a grammar of its own, and its lines as a stored review.
+pub fn values(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for name in ["RE", "DT", "BR", "RU", "KM", "TM", "HA", "XR"] {
+        let mut tree = GameTree::new(crate::Size::STANDARD);
+        tree.push_text(Tree::ROOT, name, &text);
+        tree.as_game().validate(None);
+        if let Ok(standard) = standard_form(name, &text, None) {
+            let again = standard_form(name, &standard, None);
+            assert_eq!(again, Ok(standard), "what we write, we read back");
         }
-        Err(error) => assert!(error.to_string().starts_with("sgfkit.toml"), "{error}"),
+    }
+    if let Some(review) = Review::from_values(&Vec::from_iter(text.lines())) {
+        assert_eq!(Review::from_values(&review.to_values()).as_ref(), Some(&review));
+        let game = games(SAMPLE).flatten().next().expect("the sample parses");
+        crate::report::review_text(&game, &review);
     }
 }
 
@@ -193,7 +208,7 @@ mod tests {
             ("whole", super::whole),
             ("diagrams", super::diagrams),
             ("tables", super::tables),
-            ("config", super::config),
+            ("values", super::values),
         ];
         for (name, target) in targets {
             let folder =

@@ -5,36 +5,32 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use only those after it.
-const LAYERS: [&str; 25] = [
+const LAYERS: [&str; 21] = [
     "main",
-    "fuzzing",
+    "manual",
     "cli",
+    "fuzzing",
     "training",
-    "ops",
-    "engines",
-    "table",
-    "batch",
-    "diagram",
-    "query",
-    "game",
-    "repair",
+    "report",
+    "review",
+    "engine",
+    "collection",
+    "render",
     "check",
     "formats",
-    "scoring",
-    "replay",
+    "score",
     "record",
-    "count",
-    "life",
-    "rules",
+    "analysis",
     "error",
     "sgf",
-    "board",
+    "go",
     "text",
-    "safe_text",
+    "absorb",
+    "bit_writer",
 ];
 
 /// Pairs that the order would allow, but that must stay strangers.
-const STRANGERS: [(&str, &str); 3] = [("rules", "sgf"), ("life", "sgf"), ("count", "sgf")];
+const STRANGERS: [(&str, &str); 1] = [("analysis", "sgf")];
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
@@ -109,14 +105,26 @@ fn imports_follow_the_layers() {
             continue;
         }
         for used in names_after("crate::", &text).into_iter().filter(|&used| used != "testing") {
-            let used = if LAYERS.contains(&used) { used } else { homes[used] };
+            let used = match used {
+                "say" => "report",
+                "totals" => "absorb",
+                _ if LAYERS.contains(&used) => used,
+                _ => homes[used],
+            };
             let is_allowed = rank(module) <= rank(used) && !STRANGERS.contains(&(module, used));
             assert!(is_allowed, "{module} uses {used}");
         }
         let crates = ["clap::", "anyhow::", "indicatif::"];
         let is_plain = !crates.iter().any(|name| text.contains(name));
-        assert!(module == "cli" || is_plain, "{module} uses a crate of the command line");
+        let is_command = matches!(module, "cli" | "manual");
+        assert!(is_command || is_plain, "{module} uses a crate of the command line");
     }
+}
+
+#[test]
+fn the_library_does_not_know_the_command() {
+    assert!(!source(&src().join("lib.rs")).contains("mod cli"));
+    assert!(!source(&src()).contains(r#"feature = "cli""#));
 }
 
 /// The files that are on a circle of imports, or lead into one.

@@ -1,9 +1,16 @@
 //! The native half of the Python package. It uses only the public API of `sgfkit`.
 
 mod board;
+#[path = "../../src/cli/mod.rs"]
+mod cli;
+mod collections;
 mod game;
+mod loading;
+mod pictures;
 mod reading;
+mod review;
 mod search;
+mod tables;
 mod tree;
 mod values;
 
@@ -12,21 +19,29 @@ use pyo3::prelude::*;
 /// Acts as the `sgfkit` command, and gives its exit status.
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
-    py.detach(|| sgfkit::run_command(arguments))
+    py.detach(|| cli::run_command(arguments))
 }
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::board::Board;
+    use super::board::{Board, restore_board};
+    #[pymodule_export]
+    use super::collections::{dedupe, merge, openings, sample};
     #[pymodule_export]
     use super::game::{Game, restore_game};
     #[pymodule_export]
-    use super::reading::{Packer, Source, Stream};
+    use super::loading::Packer;
+    #[pymodule_export]
+    use super::reading::{Source, Stream};
+    #[pymodule_export]
+    use super::review::{Review, Reviewer};
     #[pymodule_export]
     use super::run_command;
     #[pymodule_export]
     use super::search::Search;
+    #[pymodule_export]
+    use super::tables::{explain, new, rules};
     #[pymodule_export]
     use super::tree::{Node, Tree};
 
@@ -35,5 +50,5 @@ mod _native {
     #[pymodule_export]
     const ARRAYS_VERSION: u8 = sgfkit::Arrays::VERSION;
     #[pymodule_export]
-    const RULE_NAMES: [&str; 11] = sgfkit::Arrays::RULES;
+    const RULE_NAMES: [&str; 13] = sgfkit::Arrays::RULES;
 }

@@ -1,33 +1,32 @@
-//! Streams of games, batches and rows, which other threads make while Python works.
+//! Streams of games, rows and batches, which other threads make while Python works.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
+use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
-use sgfkit::{Arrays, Batcher, Collection, Encoder, Fields};
+use sgfkit::{Arrays, Collection, Fields};
 
 use crate::game::Game;
-use crate::values::{self, Lines, failure, mistake};
+use crate::values::{self, failure, mistake};
 
-/// How long Ctrl-C may have to wait.
-const PATIENCE: Duration = Duration::from_millis(50);
 const GAMES_AHEAD: usize = 256;
 
 /// What to read. Nothing is opened before a stream is asked for.
 #[pyclass(module = "sgfkit._native", frozen)]
 pub struct Source {
-    collection: Collection,
-    encoding: Option<String>,
+    pub collection: Collection,
+    pub encoding: Option<String>,
 }
 
-enum Item {
+pub enum Item {
     Game(Box<Game>),
     Batch(Arrays),
+    /// A batch that a thread of its own is filling.
+    Filling(std::thread::JoinHandle<Arrays>),
     /// As JSON.
     Row(String),
     /// The class of the exception, the path, the game and the cause.
@@ -41,23 +40,30 @@ impl Item {
         })
     }
 
-    fn refused(game: &sgfkit::Game<'_>, error: impl ToString) -> Item {
+    pub fn refused(game: &sgfkit::Game<'_>, error: impl ToString) -> Item {
         Item::Failure("ReadError", game.path().into(), Some(game.number()), error.to_string())
     }
 
-    fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    pub fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         match self {
             Item::Game(game) => game.into_bound_py_any(py),
             Item::Row(row) => row.into_bound_py_any(py),
+            Item::Filling(thread) => {
+                let batch =
+                    py.detach(|| thread.join()).map_err(|_| failure(sgfkit::Error::Internal))?;
+                Item::Batch(batch).into_python(py)
+            }
             Item::Batch(batch) => {
-                let arrays = batch.iter().map(|array| {
-                    let shape = [&[batch.positions()], array.row_shape()].concat();
-                    (array.name(), shape, array.dtype(), PyByteArray::new(py, array.bytes()))
+                let source = |(game, path, number): (_, &std::path::Path, _)| {
+                    (game, path.to_string_lossy().into_owned(), number)
+                };
+                let (sources, positions) =
+                    (Vec::from_iter(batch.sources().map(source)), batch.positions());
+                let arrays = batch.into_arrays().into_iter().map(|array| {
+                    let shape = [&[positions], array.row_shape()].concat();
+                    (array.name(), shape, array.dtype(), array.into_bytes().into_pyarray(py))
                 });
-                let sources = batch
-                    .sources()
-                    .map(|(game, path, number)| (game, path.to_string_lossy(), number));
-                (arrays.collect::<Vec<_>>(), sources.collect::<Vec<_>>()).into_bound_py_any(py)
+                (Vec::from_iter(arrays), sources).into_bound_py_any(py)
             }
             Item::Failure(class, path, game, cause) => {
                 py.import("sgfkit._errors")?.call_method1(class, (path.as_os_str(), game, cause))
@@ -76,11 +82,19 @@ pub struct Stream {
 
 impl Stream {
     /// The thread ends at the first item that nobody waits for.
-    fn of(items: impl Iterator<Item = Item> + Send + 'static, ahead: usize) -> Stream {
+    fn of(mut items: impl Iterator<Item = Item> + Send + 'static, ahead: usize) -> Stream {
+        Stream::made_by(ahead, move |send| items.all(send))
+    }
+
+    /// `make` sends each item, and is told whether anybody still waits for them.
+    pub fn made_by(
+        ahead: usize,
+        make: impl FnOnce(&mut dyn FnMut(Item) -> bool) -> bool + Send + 'static,
+    ) -> Stream {
         let (sender, receiver) = mpsc::sync_channel(ahead);
-        let ended = items.map(Some).chain(std::iter::repeat_with(|| None));
         std::thread::spawn(move || {
-            ended.into_iter().try_for_each(|item| sender.send(item)).is_ok()
+            make(&mut |item| sender.send(Some(item)).is_ok());
+            while sender.send(None).is_ok() {}
         });
         Stream { items: receiver.into(), process: std::process::id() }
     }
@@ -98,7 +112,10 @@ impl Stream {
         }
         loop {
             match py.detach(|| {
-                self.items.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(PATIENCE)
+                self.items
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .recv_timeout(values::SIGNAL_DELAY)
             }) {
                 Ok(item) => return item.map(|item| item.into_python(py)).transpose(),
                 Err(RecvTimeoutError::Timeout) => py.check_signals()?,
@@ -169,87 +186,9 @@ impl Source {
         Ok((names, Stream::of(rows.map(Item::of), GAMES_AHEAD)))
     }
 
-    fn batches(&self, packer: &Packer) -> Stream {
-        let (encoder, mut batcher) = (packer.encoder.clone(), Batcher::new(packer.size));
-        let games = self.collection.clone().map_with(move || encoder.clone(), encode);
-        let batches = games.map(Some).chain([None]).flat_map(move |game| match game {
-            Some(Ok(encoded)) => pack(&mut batcher, encoded),
-            Some(Err(failed)) => vec![Item::of(Err(failed))],
-            None => Vec::from_iter(batcher.finish().map(Item::Batch)),
-        });
-        Stream::of(batches, 2)
+    /// Only this one of so many shares, from 0.
+    fn share(&self, index: u64, count: u64, threads: Option<NonZeroUsize>) -> Source {
+        let collection = threads.into_iter().fold(self.collection.clone(), Collection::threads);
+        Source { collection: collection.shard(index + 1, count), encoding: self.encoding.clone() }
     }
-}
-
-/// How batches are made. It also makes them of games that Python hands over.
-#[pyclass(module = "sgfkit._native")]
-pub struct Packer {
-    encoder: Encoder,
-    size: NonZeroUsize,
-    batcher: Batcher,
-}
-
-#[pymethods]
-impl Packer {
-    #[new]
-    fn new(
-        size: NonZeroUsize,
-        rules: Option<PathBuf>,
-        pad: Option<Lines>,
-        legal: bool,
-        ownership: bool,
-    ) -> PyResult<Packer> {
-        let mut encoder = values::rules(rules)?.into_iter().fold(Encoder::new(), Encoder::rules);
-        encoder =
-            pad.map(|pad| pad.size()).transpose()?.into_iter().fold(encoder, Encoder::padded_to);
-        encoder = if legal { encoder.with_legal_moves() } else { encoder };
-        encoder = if ownership { encoder.with_ownership() } else { encoder };
-        Ok(Packer { encoder, size, batcher: Batcher::new(size) })
-    }
-
-    /// None ends the games.
-    fn add<'py>(
-        &mut self,
-        py: Python<'py>,
-        game: Option<&Game>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let items = py.detach(|| match game {
-            Some(game) => pack(&mut self.batcher, encode(&mut self.encoder, &game.game)),
-            None => Vec::from_iter(self.batcher.finish().map(Item::Batch)),
-        });
-        items.into_iter().map(|item| item.into_python(py)).collect()
-    }
-}
-
-/// What went wrong, and then the game's arrays if it has any.
-fn encode(encoder: &mut Encoder, game: &sgfkit::Game<'_>) -> Vec<Item> {
-    let arrays = match encoder.encode(game) {
-        Ok(arrays) => arrays,
-        Err(error) => return vec![Item::refused(game, error)],
-    };
-    let damage = game.is_damaged().then(|| "damaged, so moves may be missing".to_owned());
-    let cut = arrays.cut_at().map(|illegal| format!("cut before move {illegal}, which is illegal"));
-    let faults = damage.into_iter().chain(cut).map(|cause| Item::refused(game, cause));
-    faults.chain([Item::Batch(arrays)]).collect()
-}
-
-fn pack(batcher: &mut Batcher, encoded: Vec<Item>) -> Vec<Item> {
-    let mut add = |game: Arrays| {
-        let (path, number) =
-            game.sources().next().map(|(_, path, number)| (path.to_owned(), number)).unzip();
-        match batcher.add(game) {
-            Ok(full) => full.into_iter().map(Item::Batch).collect(),
-            Err(error) => {
-                let cause = format!(
-                    "{error}; choose one with where=\"size = 19\", or mix them with pad=19"
-                );
-                vec![Item::Failure("MixedBoards", path.unwrap_or_default(), number, cause)]
-            }
-        }
-    };
-    let items = encoded.into_iter().flat_map(|item| match item {
-        Item::Batch(game) => add(game),
-        failure => vec![failure],
-    });
-    items.collect()
 }

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 use sgfkit::{Color, GameTree, NodeId, Point, Size, Symmetry};
 
 use crate::game::Game;
@@ -10,7 +10,7 @@ use crate::values::{self, Lines, Place, failure, letter, mistake};
 
 /// A game that can be edited. What is not changed keeps its bytes.
 #[pyclass(module = "sgfkit")]
-pub struct Tree(GameTree);
+pub struct Tree(GameTree, Option<String>);
 
 /// A node of a tree. It stays valid through every edit.
 #[pyclass(module = "sgfkit", frozen)]
@@ -19,7 +19,14 @@ pub struct Node {
     id: NodeId,
 }
 
+fn first_value_class(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    py.import("sgfkit._values")?.getattr("FirstValue")
+}
+
 fn texts(values: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    if values.is_instance(&first_value_class(values.py())?)? {
+        return values.getattr("values")?.extract();
+    }
     (values.extract::<String>())
         .or_else(|_| values.extract().map(|number: i64| number.to_string()))
         .or_else(|_| values.extract().map(|number: f64| number.to_string()))
@@ -29,8 +36,9 @@ fn texts(values: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
 }
 
 impl Tree {
-    pub fn of(tree: GameTree) -> Tree {
-        Tree(tree)
+    /// `encoding` is the charset that the user says it was in.
+    pub fn of(tree: GameTree, encoding: Option<String>) -> Tree {
+        Tree(tree, encoding)
     }
 
     fn size(&self) -> Size {
@@ -47,7 +55,7 @@ impl Tree {
     #[new]
     #[pyo3(signature = (size = Lines::Square(19)), text_signature = "(size=19)")]
     fn new(size: Lines) -> PyResult<Tree> {
-        Ok(Tree(GameTree::new(size.size()?)))
+        Ok(Tree(GameTree::new(size.size()?), None))
     }
 
     /// The first node, which holds the header.
@@ -80,8 +88,9 @@ impl Tree {
     }
 
     /// The tree as it is now, to be checked, counted or drawn.
-    fn game(&self) -> Game {
-        Game { game: self.0.as_game().into_owned(), encoding: None }
+    fn game(&self) -> PyResult<Game> {
+        let encoding = self.1.as_ref().map(|_| self.0.charset().to_owned());
+        Game::parse(&self.0.to_sgf(), encoding)
     }
 
     /// In the charset that the game came in, unless new text has moved it to UTF-8.
@@ -90,7 +99,7 @@ impl Tree {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Game,))> {
-        Ok((py.get_type::<Game>().getattr("tree")?, (self.game(),)))
+        Ok((py.get_type::<Game>().getattr("tree")?, (self.game()?,)))
     }
 
     fn _repr_svg_(&self) -> PyResult<String> {
@@ -143,9 +152,14 @@ impl Node {
         Ok(all)
     }
 
-    /// The first value of a property, or None.
-    fn get(&self, py: Python<'_>, name: &str) -> Option<String> {
-        self.tree.borrow(py).0.get(self.id, name)
+    /// The first value of a property, or None. Assigning it to a property assigns all the values.
+    fn get<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let values: Option<Vec<String>> = self.tree.borrow(py).0.get(self.id, name);
+        let first = |values: Vec<String>| match &values[..] {
+            [only] => Ok(PyString::new(py, only).into_any()),
+            _ => first_value_class(py)?.call1((values,)),
+        };
+        values.map(first).transpose()
     }
 
     /// The points of a list such as AB, with any rectangles spelt out.
@@ -167,17 +181,22 @@ impl Node {
         tree.0.set(self.id, name, points).map_err(mistake)
     }
 
-    fn __getitem__(&self, py: Python<'_>, name: &str) -> PyResult<String> {
-        self.get(py, name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))
+    fn __getitem__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        self.get(py, name)?.ok_or_else(|| PyKeyError::new_err(name.to_owned()))
     }
 
     fn __contains__(&self, py: Python<'_>, name: &str) -> bool {
-        self.get(py, name).is_some()
+        self.tree.borrow(py).0.get::<String>(self.id, name).is_some()
     }
 
     fn __setitem__(&self, py: Python<'_>, name: &str, values: &Bound<'_, PyAny>) -> PyResult<()> {
         let texts = texts(values)?;
-        self.tree.borrow_mut(py).0.set(self.id, name, texts).map_err(mistake)
+        let tree = &mut self.tree.borrow_mut(py).0;
+        // Even a `CA` that does not fit the text may stay as it is.
+        if tree.get::<Vec<String>>(self.id, name).as_ref() == Some(&texts) {
+            return Ok(());
+        }
+        tree.set(self.id, name, texts).map_err(mistake)
     }
 
     fn __delitem__(&self, py: Python<'_>, name: &str) -> PyResult<()> {

@@ -1,10 +1,19 @@
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import sgfkit
 
 ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "python" / "examples"
+RELEASED = ROOT / "tests" / "released" / "a74daf7"
+COMMAND = Path(sys.executable).with_name("sgfkit")
+
+
+def output(*words: object) -> str:
+    return subprocess.check_output([str(word) for word in words], text=True)
 
 
 @pytest.fixture

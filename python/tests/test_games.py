@@ -1,8 +1,10 @@
+import copy
 import pickle
 from pathlib import Path
 
 import pytest
 import sgfkit
+from conftest import RELEASED, ROOT
 
 
 def test_the_header_and_the_count(ear: sgfkit.Game) -> None:
@@ -93,3 +95,61 @@ def test_a_board_is_copied_and_a_tree_pickled() -> None:
     assert pickle.loads(pickle.dumps(tree)).to_sgf() == tree.to_sgf()
     with pytest.raises(TypeError, match="40 is not a point"):
         board.play("W", 40)
+
+
+def test_a_copy_of_a_tree_has_every_edit() -> None:
+    tree = sgfkit.parse("(;SZ[9]KM[5.5] ;B[ee])").tree()
+    tree.root["KM"] = 7.5
+    tree.main_line()[-1].add_move("W", "C3")["C"] = "Calm"
+    for twin in (copy.copy(tree), copy.deepcopy(tree), pickle.loads(pickle.dumps(tree))):
+        assert twin.to_sgf() == b"(;SZ[9]KM[7.5] ;B[ee];W[cg]C[Calm])"
+        assert twin.game().tree().to_sgf() == tree.to_sgf()
+
+
+def test_assigning_a_property_to_itself_changes_nothing() -> None:
+    text = b"(;CA[UTF-8]AB[aa][bb]LB[aa:x\\:y][bb:z]PB[\xe7\x8e]C[a\\\nb];B[tt])"
+    tree = sgfkit.parse(text).tree()
+    for node in tree.nodes():
+        for name in node.properties:
+            node[name] = node[name]
+    assert tree.to_sgf() == text
+    assert tree.root["AB"] == "aa"
+
+
+@pytest.mark.parametrize("folder", [RELEASED, ROOT.parent / "shared" / "released"])
+def test_the_pickles_of_the_release_open(folder: Path) -> None:
+    if not folder.is_dir():
+        pytest.skip("there is no shared folder")
+    game, tree = (pickle.loads((folder / f"{n}-1.pickle").read_bytes()) for n in ("game", "tree"))
+    assert game.moves()
+    assert tree.game().moves() == game.moves()
+
+
+def test_a_pickled_board_keeps_its_rules_and_history(ear: sgfkit.Game) -> None:
+    board = sgfkit.Board(9, "chinese+suicide=allowed")
+    board.set_up(black=["B9", "A8", "B7"], white=["C9", "D8", "C7", "B8"])
+    board.play("B", "C8")
+    twin = pickle.loads(pickle.dumps(board))
+    assert (twin.ko, twin.captured_by("B"), twin.is_legal("W", "B8")) == ("B8", 1, False)
+    twin.undo()
+    assert twin["B8"] == "W"
+    later = ear.board(126)
+    later.play("B", "K11")
+    assert str(pickle.loads(pickle.dumps(later))) == str(ear.board(127))
+
+
+def test_a_search_and_a_report_can_be_pickled(ear: sgfkit.Game) -> None:
+    for symmetry in [True, False]:
+        search = pickle.loads(pickle.dumps(sgfkit.Search("C16 Q17", symmetry=symmetry)))
+        assert len(search.matches(ear)) == symmetry
+    score = ear.score()
+    assert pickle.loads(pickle.dumps(score)) == score != ear.score(komi=1)
+
+
+def test_parse_takes_a_charset() -> None:
+    text = "(;PB[張栩])".encode("big5")
+    assert sgfkit.parse(text, encoding="big5").header.black == "張栩"
+    saved = sgfkit.parse("(;PB[古力])".encode("gbk"), encoding="gbk").to_sgf()
+    assert sgfkit.parse(saved).header.black == "古力"
+    with pytest.raises(sgfkit.BadArgument, match="big6"):
+        sgfkit.parse(text, encoding="big6")

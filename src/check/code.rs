@@ -36,11 +36,14 @@ enum Level {
     Error,
 }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) struct About {
+/// What is said of a kind of finding.
+pub struct About {
+    /// As reports spell it.
     pub name: &'static str,
     level: Level,
+    /// One line.
     pub summary: &'static str,
+    /// What it means, and what to do.
     pub detail: &'static str,
     /// A record that earns the finding, where one line can show it. A test runs them all.
     pub example: &'static str,
@@ -49,11 +52,12 @@ pub(crate) struct About {
 macro_rules! codes {
     ($($code:ident $name:literal $level:ident $summary:literal $detail:literal $example:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-        pub(crate) enum Code { $($code),* }
+        #[non_exhaustive]
+        /// The kind of a finding.
+        pub enum Code { $(#[doc = $summary] $code),* }
 
         impl Code {
-            #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+            /// In the order of the manual.
             pub const ALL: &[Code] = &[$(Code::$code),*];
         }
 
@@ -64,28 +68,32 @@ macro_rules! codes {
 }
 
 impl Code {
+    /// Its name and its explanation.
     pub fn about(self) -> &'static About {
         &ABOUT[self as usize]
     }
 
+    /// As reports spell it, such as `ko`.
     pub fn name(self) -> &'static str {
         self.about().name
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    /// The code that is spelt so.
     pub fn named(name: &str) -> Option<Code> {
         Code::ALL.iter().copied().find(|code| code.name() == name)
     }
 
+    /// Whether it is a note so common that text reports only count it.
     pub fn is_quirk(self) -> bool {
         self.about().level == Level::Quirk
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    /// Its severity, and whether it is a quirk.
     pub fn level_name(self) -> String {
         if self.is_quirk() { "note (quirk)".to_owned() } else { self.severity().to_string() }
     }
 
+    /// Unless a [`Policy`](crate::Policy) says otherwise.
     pub fn severity(self) -> Severity {
         match self.about().level {
             Level::Quirk | Level::Note => Severity::Note,
@@ -277,14 +285,14 @@ codes! {
     ImpossibleMargin "impossible-margin" Warning "No count gives this margin with this komi"
         "The board gives whole points, so margin and komi must have the same fraction."
         "(;KM[6.5]RE[B+3])"
-    ResultMismatch "result-mismatch" Error "A settled count contradicts RE"
-        "Only with --results. The message names a slip that gives exactly the recorded margin, if there is one. Where the komi or the rules are assumed and may be to blame, it is a note. A settled count can be wrong too, so look at `score --board` before changing a record."
+    ResultMismatch "result-mismatch" Error "No count of the board reaches the margin in RE"
+        "Only with --results. The result, the komi, the rules or the moves are wrong, and the message names the slips that give exactly the recorded margin. A near miss is a note, and so is a difference for which an assumed komi or rule set may be to blame."
         "(;SZ[7]RU[Japanese]KM[0.5]RE[B+7.5]AB[ca:cg]AW[da:dg];B[];W[]TB[aa:bg]TW[ea:gg])"
     MissingRequired "missing-required" Error "A game lacks a property that --require names"
         "An empty value counts as none, and so does a komi that cannot be read or that a server did not record."
         ""
     MissingKomi "missing-komi" Quirk "The margin shows that there was a komi, but none is recorded"
-        "A count with the assumed komi cannot give this margin. --default-komi supplies another."
+        "A count then takes the komi that the result implies, and is doubtful. --default-komi supplies one."
         "(;RE[B+3.5])"
     HandicapMismatch "handicap-mismatch" Warning "HA does not match the stones set up"
         "HA places no stones; AB does. Handicap compensation follows HA."

@@ -1,23 +1,53 @@
 //! Collects a game's findings under the user's choice of severities.
 
 use super::{Code, Severity};
-use crate::board::{Color, Point, Position};
+use crate::go::{Color, Point, Position};
 use crate::sgf::Span;
 
 /// Findings kept for one game; the rest are only counted.
 pub(crate) const SHOWN: usize = 100;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Finding {
-    pub code: Code,
+/// Something wrong or unusual in a record.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// A stable name, such as `ko`.
+    pub code: &'static str,
+    /// How much it matters.
     pub severity: Severity,
+    /// One line for people. It may quote the record, control characters included.
     pub message: String,
-    pub span: Span,
-    /// In another format, a line that left nothing in the tree.
-    pub line: Option<u32>,
-    /// The move's number and its variation.
-    pub at_move: Option<(u32, u32)>,
-    pub scene: Option<Box<Scene>>,
+    /// From 1, in the file or in the text given to [`games`](crate::games).
+    pub line: u64,
+    /// From 1, in characters.
+    pub column: u64,
+    /// The move concerned, from 1.
+    #[serde(rename = "move")]
+    pub move_number: Option<u32>,
+    /// The first line of the tree that has that move; 0 is the main line.
+    pub variation: Option<u32>,
+    #[serde(skip)]
+    pub(crate) span: Span,
+    #[serde(skip)]
+    pub(crate) scene: Option<Box<Scene>>,
+}
+
+impl Finding {
+    /// It gets its line and column later, unless it comes from a line of another format.
+    pub(super) fn new(code: Code, severity: Severity, span: Span, message: String) -> Finding {
+        let (line, column, move_number, variation, scene) = Default::default();
+        Finding {
+            code: code.name(),
+            severity,
+            message,
+            line,
+            column,
+            move_number,
+            variation,
+            span,
+            scene,
+        }
+    }
 }
 
 /// The board as it stood when an illegal move was made.
@@ -32,14 +62,18 @@ pub(crate) struct Scene {
     pub repeats: Option<(u32, Option<(Color, Point)>)>,
 }
 
+/// Which findings matter, and how much is kept of them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Policy {
+pub struct Policy {
+    /// These are dropped.
     pub allowed: Vec<Code>,
+    /// These become errors.
     pub denied: Vec<Code>,
     /// Warnings become errors.
     pub strict: bool,
     /// Count the quirks without describing them.
     pub hide_quirks: bool,
+    /// Keep the board of each illegal move, for a report to draw.
     pub with_scenes: bool,
     /// However many a game has.
     pub keeps_all: bool,
@@ -51,7 +85,7 @@ impl Policy {
     }
 
     /// `None` if the code is allowed.
-    pub fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
+    pub(crate) fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
         if self.denied.contains(&code) {
             Some(Severity::Error)
         } else if self.allowed.contains(&code) {
@@ -102,15 +136,7 @@ impl<'p> Findings<'p> {
         message: impl FnOnce() -> String,
     ) -> Option<&mut Finding> {
         let severity = self.admit(code, usual)?;
-        self.kept.push(Finding {
-            code,
-            severity,
-            message: message(),
-            span,
-            line: None,
-            at_move: None,
-            scene: None,
-        });
+        self.kept.push(Finding::new(code, severity, span, message()));
         self.kept.last_mut()
     }
 

@@ -1,9 +1,8 @@
 //! Whether the game information makes sense, by itself and against the stones.
 
 use super::{Code, Findings, quote_property};
-use crate::board::Color;
-use crate::record::{Basis, DateReading, Outcome, Record, Terms, is_standard_result};
-use crate::rules::{Points, Rules};
+use crate::go::{Color, Points, Rules};
+use crate::record::{Basis, DateReading, Record, Terms, is_standard_result};
 use crate::sgf::{Id, Property, Span, Tree, spec, value};
 
 pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findings<'_>) {
@@ -79,7 +78,10 @@ impl Header<'_, '_> {
             DateReading::Respelt(date) => {
                 self.add(Code::NonstandardValue, &property, || format!("is read as {date}"))
             }
-            DateReading::Loose(_) => {
+            DateReading::Loose(None) => {
+                self.add(Code::NonstandardValue, &property, || "is not understood".to_owned())
+            }
+            DateReading::Loose(Some(_)) => {
                 self.add(Code::NonstandardValue, &property, || "is not a plain date".to_owned())
             }
             DateReading::Impossible(date) => {
@@ -107,7 +109,7 @@ impl Header<'_, '_> {
     fn result(&mut self, terms: &Terms<'_>) {
         let Some(property) = self.record.info(Id::RE) else { return };
         let outcome = self.record.outcome();
-        let reread = || str::from_utf8(property.raw()).ok().and_then(Outcome::read) != outcome;
+        let reread = || self.record.written_result().map(|written| written.outcome) != outcome;
         if !is_standard_result(property.raw()) || reread() {
             self.add(Code::NonstandardValue, &property, || match outcome {
                 Some(outcome) => format!("is read as {outcome}"),
@@ -150,6 +152,11 @@ impl Header<'_, '_> {
         }
         if record.handicap == 0 {
             return;
+        }
+        if record.understates_handicap() {
+            return self.add(Code::NonstandardValue, &property, || {
+                format!("is read as {0}, as Black plays the first {0} moves", record.handicap)
+            });
         }
         let (setup, first_mover) = record.opening();
         let count = |color| setup.iter().filter(|stone| stone.1 == Some(color)).count() as i64;

@@ -1,24 +1,28 @@
 //! Findings: what is wrong or unusual in a record, as data with a stable code.
 
-mod code;
-mod finding;
+pub(crate) mod baseline;
+pub(crate) mod code;
+pub(crate) mod finding;
 mod header;
 mod moves;
 mod opening;
 mod properties;
+pub(crate) mod repair;
 mod results;
 mod syntax;
+pub(crate) mod validator;
 mod values;
 
+pub(crate) use crate::record::source::FileHead;
 pub(crate) use code::Code;
 pub use code::Severity;
-#[cfg(feature = "cli")]
+pub use finding::Finding;
 pub(crate) use finding::SHOWN;
-pub(crate) use finding::{Finding, Findings, Policy, Scene};
-pub(crate) use syntax::{FileHead, import, unclear_end};
+pub(crate) use finding::{Findings, Policy, Scene};
+pub(crate) use syntax::{import, unclear_end};
 
 use crate::record::{Preferences, Record, Terms, Unplayable};
-use crate::scoring::{Counter, Score};
+use crate::score::{Counter, Score};
 use crate::sgf::Tree;
 
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,9 @@
 use std::ops::{ControlFlow, Range};
 
 use super::{Code, Findings, Scene, Severity, header, quote};
-use crate::board::Color;
+use crate::go::{Color, LongCycle, Referee, Ruling, Violation, position_after};
+use crate::record::walk::{self, Observer, Step};
 use crate::record::{Action, Basis, Outcome, Preferences, Record, Terms, WonBy};
-use crate::replay::{self, Observer, Step};
-use crate::rules::{LongCycle, Referee, Ruling, Violation, position_after};
 use crate::sgf::{NodeIndex, Span};
 
 /// Game information stands in one node of a line; this many are heeded where it is spread.
@@ -31,7 +30,7 @@ pub(super) fn check(
         cycling: None,
         ending: None,
     };
-    let _ = replay::play(record, &terms.rules, referee, nodes, &mut judge);
+    let _ = walk::play(record, &terms.rules, referee, nodes, &mut judge);
     judge.first_illegal
 }
 
@@ -248,7 +247,7 @@ impl<'j> Judge<'j, '_> {
             format!("move {number}{line} ({} {what}) {}", step.color, predicate())
         };
         if let Some(finding) = self.findings.add_as(code, severity, step.span, message) {
-            finding.at_move = Some((number, step.variation));
+            (finding.move_number, finding.variation) = (Some(number), Some(step.variation));
             finding.scene =
                 if wants_scene && code != Code::OutOfTurn { scene(step, referee) } else { None };
         }

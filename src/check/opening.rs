@@ -1,10 +1,9 @@
 //! Whether a game starts as its rule set has it.
 
 use super::{Code, Findings};
-use crate::board::{Color, Point, Position};
+use crate::go::rules::setup::is_customary;
+use crate::go::{Color, Opening, Placement, Point, Position};
 use crate::record::{Action, Basis, Record, Terms};
-use crate::rules::setup::is_customary;
-use crate::rules::{Opening, Placement};
 use crate::sgf::{Id, Tree};
 
 pub(super) fn check(record: &Record<'_>, terms: &Terms<'_>, findings: &mut Findings<'_>) {

@@ -2,7 +2,7 @@
 
 use super::{Code, Findings, Severity};
 use crate::record::{Preferences, Record, Terms};
-use crate::scoring::{Counter, Options, Score};
+use crate::score::{Counter, Options, Score, Weight};
 use crate::sgf::Id;
 
 pub(super) fn check(
@@ -17,10 +17,9 @@ pub(super) fn check(
     // Nothing can go wrong without named points or an engine.
     let scored = Score::of(record, terms, preferences, &Options::default(), counter).ok()?;
     if let Some(mismatch) = &scored.mismatch {
-        let severity = if mismatch.rests_on_assumption {
-            Severity::Note
-        } else {
-            Code::ResultMismatch.severity()
+        let severity = match mismatch.weight {
+            Weight::Contradiction => Code::ResultMismatch.severity(),
+            Weight::NearMiss | Weight::RestsOnAssumption => Severity::Note,
         };
         findings.add_as(Code::ResultMismatch, severity, written.span(), || {
             let (rules, komi) = (terms.rules_basis.word(), terms.komi_basis.word());

@@ -1,9 +1,10 @@
 //! Findings that need no board: the parser's recoveries, charsets, and a game's place in its file.
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 
 use super::{Code, Findings, quote, quote_property};
 use crate::formats::Import;
+use crate::record::source::FileHead;
 use crate::sgf::{FaultKind, Id, Span, Tree, value};
 use crate::text::{Evidence, charset_named};
 
@@ -45,23 +46,14 @@ pub(crate) fn unclear_end(tree: Tree<'_>, findings: &mut Findings<'_>) {
 /// What went wrong on the way from another format.
 pub(crate) fn import(import: &Import, findings: &mut Findings<'_>) {
     let nowhere = Span::default();
-    if import.is_guess {
-        guessed(import.encoding.name(), Span::new(0, 1), findings);
-    }
     for flaw in &import.flaws {
         let code = Code::DamagedRecord;
         if let Some(finding) =
             findings.add_as(code, code.severity(), nowhere, || flaw.message.clone())
         {
-            finding.line = Some(flaw.line);
+            finding.line = flaw.line.into();
         }
     }
-}
-
-fn guessed(name: &str, span: Span, findings: &mut Findings<'_>) {
-    findings.add(Code::GuessedCharset, span, || {
-        format!("the text is read as {name}, which is a guess")
-    });
 }
 
 fn code_of(kind: FaultKind) -> Code {
@@ -106,7 +98,7 @@ fn charset(tree: Tree<'_>, findings: &mut Findings<'_>) {
                 format!("{} is wrong: the text is read as {name}", quote_property(tree, &label))
             });
         }
-        (None, _, Evidence::ValidUtf8 | Evidence::DamagedUtf8) => {
+        (None, _, Evidence::ValidUtf8) => {
             findings.add(Code::UndeclaredCharset, span, || {
                 "the text is UTF-8, but there is no CA".to_owned()
             });
@@ -114,7 +106,9 @@ fn charset(tree: Tree<'_>, findings: &mut Findings<'_>) {
         _ => {}
     }
     if charset.evidence == Evidence::Guessed {
-        guessed(name, span, findings);
+        findings.add(Code::GuessedCharset, span, || {
+            format!("the text is read as {name}, which is a guess")
+        });
     }
     if charset.mixed {
         findings
@@ -130,14 +124,6 @@ fn charset(tree: Tree<'_>, findings: &mut Findings<'_>) {
             }
         });
     }
-}
-
-/// What the games of one file are expected to share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FileHead {
-    version: Option<i64>,
-    game: i64,
-    charset: Option<&'static Encoding>,
 }
 
 impl FileHead {

@@ -11,14 +11,14 @@ fn found(text: &str) -> Vec<Finding> {
 }
 
 fn codes(text: &str) -> Vec<Code> {
-    found(text).iter().map(|finding| finding.code).collect()
+    found(text).iter().flat_map(|finding| Code::named(finding.code)).collect()
 }
 
 #[test]
 fn each_example_earns_its_finding() {
     for &code in Code::ALL.iter().filter(|code| !code.about().example.is_empty()) {
         let findings = found(code.about().example);
-        let finding = findings.iter().find(|finding| finding.code == code);
+        let finding = findings.iter().find(|finding| finding.code == code.name());
         assert_eq!(finding.map(|f| f.severity), Some(code.severity()), "{code:?}: {findings:?}");
     }
 }
@@ -40,15 +40,18 @@ fn sound_records_earn_none() {
 fn a_variation_has_its_own_ko_history() {
     let start = "(;SZ[9]AB[ab][ba]AW[bb][ca];W[aa]";
     let findings = found(&format!("{start}(;B[ee];W[ff];B[ba])(;B[ba]))"));
-    let places: Vec<_> = findings.iter().map(|finding| (finding.code, finding.at_move)).collect();
-    assert_eq!(places, [(Code::Ko, Some((2, 1)))]);
+    let places: Vec<_> = findings
+        .iter()
+        .map(|finding| (finding.code, finding.move_number.zip(finding.variation)))
+        .collect();
+    assert_eq!(places, [("ko", Some((2, 1)))]);
 }
 
 #[test]
 fn a_flood_of_warnings_does_not_hide_an_error() {
     let findings = found(&format!("(;SZ[9]{};B[aa];W[aa])", ";MN[x]".repeat(300)));
     assert_eq!(findings.len(), 100);
-    assert_eq!(findings[99].code, Code::Occupied);
+    assert_eq!(findings[99].code, "occupied");
 }
 
 #[test]

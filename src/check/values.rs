@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Code, Findings, Severity, quote, quote_property};
-use crate::board::Point;
+use crate::go::Point;
 use crate::record::{Action, Record};
 use crate::sgf::spec::{Role, Spec, ValueType};
 use crate::sgf::value::{self, Rectangle};

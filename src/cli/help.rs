@@ -2,14 +2,14 @@
 
 use clap::Command;
 
-use super::text::say;
+use sgfkit::say;
 
 pub const JOBS: [(&str, &[&str]); 6] = [
     ("Check and correct", &["validate", "explain", "fix", "edit"]),
     ("Count", &["score", "diff", "inspect", "rules"]),
     ("Ask a collection", &["info", "find", "openings", "compare"]),
     ("Build a collection", &["convert", "dedupe", "merge", "sample", "new"]),
-    ("Show", &["render", "replay"]),
+    ("Study", &["review", "render", "replay"]),
     ("Set up", &["completions"]),
 ];
 

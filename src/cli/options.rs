@@ -1,26 +1,31 @@
 //! Options that several commands share, so that each is spelt once.
 
-use std::fs;
-use std::io::{self, IsTerminal, Read};
+use std::io;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, ValueEnum};
-use encoding_rs::Encoding;
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice};
+use sgfkit::report::{Paint, describe_io, path_name};
+use sgfkit::{
+    Color, Format, KomiChoice, Limit, Moment, Points, Preferences, Region, RuleChange, Rules,
+    Setting, Size,
+};
 
-use super::selection::Selection;
-use super::text::{Paint, path_name};
-use crate::batch::{self, Input, List};
-use crate::board::{Color, Size};
-use crate::diagram::region::Region;
-use crate::query::fields::Column;
-use crate::record::{KomiChoice, Preferences};
-use crate::rules::{JAPANESE, Points, Rules};
-use crate::table::Format;
-use crate::{error, text};
+/// Lets flags turn into the steps of a builder.
+pub trait Build: Sized {
+    fn when(self, is_given: bool, step: impl FnOnce(Self) -> Self) -> Self {
+        if is_given { step(self) } else { self }
+    }
+
+    fn given<T>(self, value: Option<T>, step: impl FnMut(Self, T) -> Self) -> Self {
+        value.into_iter().fold(self, step)
+    }
+}
+
+impl<B> Build for B {}
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "General")]
@@ -40,7 +45,10 @@ pub struct Global {
         hide_short_help = true
     )]
     color: ColorChoice,
-    /// Take defaults from this file [default: the nearest sgfkit.toml]
+    /// Start CSV and TSV with a byte order mark, without which Excel garbles names
+    #[arg(long, global = true, hide_short_help = true)]
+    bom: bool,
+    /// Take defaults from this file, even those that change records [default: the nearest sgfkit.toml]
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     config: Option<PathBuf>,
     /// Ignore sgfkit.toml
@@ -48,7 +56,7 @@ pub struct Global {
     no_config: bool,
     /// The files that options name for reading, which no output may replace.
     #[arg(skip)]
-    pub also_read: Vec<Input>,
+    pub also_read: Vec<PathBuf>,
 }
 
 /// The options, besides the inputs, whose values may name a file that is read.
@@ -65,161 +73,53 @@ pub const READ_FROM: [&str; 10] = [
     "config",
 ];
 
-pub fn files_read(matches: &clap::ArgMatches) -> Vec<Input> {
+pub fn files_read(matches: &clap::ArgMatches) -> Vec<PathBuf> {
     let Some((_, command)) = matches.subcommand() else { return Vec::new() };
     let values = READ_FROM.iter().filter_map(|option| command.try_get_raw(option).ok()?);
-    values.flatten().map(PathBuf::from).filter(|path| path.exists()).map(Input::Path).collect()
+    values.flatten().map(PathBuf::from).filter(|path| path.exists()).collect()
+}
+
+/// The form of the report on standard output. What `convert` writes is no report.
+pub fn report_format(matches: &clap::ArgMatches) -> Option<Format> {
+    let (_, command) = matches.subcommand().filter(|command| command.0 != "convert")?;
+    format_named(command.try_get_raw("format").ok()??.next_back()?.to_str()?)
 }
 
 impl Global {
-    pub fn also_reading(&self, more: impl Iterator<Item = Input>) -> Global {
-        Global { also_read: self.also_read.iter().cloned().chain(more).collect(), ..self.clone() }
+    /// What a table in this form starts with.
+    pub fn table_mark(&self, format: Format) -> &'static str {
+        if self.bom && matches!(format, Format::Csv | Format::Tsv) { "\u{FEFF}" } else { "" }
     }
 
     pub fn paint(&self) -> Paint {
+        // A Windows console shows the codes for colours as text until it is asked not to.
+        let is_refused = io::IsTerminal::is_terminal(&io::stdout())
+            && anstyle_query::windows::enable_ansi_colors() == Some(false);
         Paint::new(match self.color {
             ColorChoice::Auto => {
-                anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+                !is_refused
+                    && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
             }
             choice => choice == ColorChoice::Always,
         })
     }
 }
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Input")]
-pub struct Inputs {
-    /// Files, directories or archives; - or a pipe is standard input
-    #[arg(value_name = "PATH", help_heading = None)]
-    paths: Vec<PathBuf>,
-    /// Also read the paths listed in FILE, one a line; - is standard input
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
-    files_from: Option<PathBuf>,
-    /// Paths in lists, read or written, end with NUL
-    #[arg(short = '0', long, hide_short_help = true)]
-    pub null: bool,
-    /// Read text in this charset, whatever the record says
-    #[arg(long, value_name = "CHARSET", value_parser = encoding, hide_short_help = true)]
-    pub encoding: Option<&'static Encoding>,
-    #[command(flatten)]
-    pub selection: Selection,
-    /// What stands for the paths and the list, if they are not simply to be opened.
-    #[arg(skip)]
-    instead: Option<Vec<Input>>,
+const FORMATS: [(&str, Format); 4] =
+    [("text", Format::Text), ("jsonl", Format::Jsonl), ("csv", Format::Csv), ("tsv", Format::Tsv)];
+
+pub fn format_named(name: &str) -> Option<Format> {
+    FORMATS.iter().find(|format| format.0 == name).map(|format| format.1)
 }
 
-impl Inputs {
-    /// Other files, to be read in the same charset but with no selection.
-    pub fn others(&self, paths: Vec<PathBuf>) -> Inputs {
-        Inputs {
-            paths,
-            files_from: None,
-            null: self.null,
-            encoding: self.encoding,
-            selection: Selection::default(),
-            instead: None,
-        }
-    }
-
-    /// With these files, if the user has named none.
-    pub fn or_files(&self, files: &[PathBuf]) -> Inputs {
-        let instead = (!self.are_named()).then(|| vec![Input::Paths(files.into())]);
-        Inputs { instead, ..self.clone() }
-    }
-
-    /// The same inputs, for a run that reads them twice; `why` says so if it cannot.
-    pub fn for_two_passes(&self, global: &Global, why: &str) -> Result<Inputs> {
-        let mut inputs = self.settings(global)?.inputs;
-        for input in &mut inputs {
-            let is_pipe = |path: &Path| {
-                path == "-"
-                    || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
-            };
-            match input {
-                Input::List(list) => list.keep().context("the list of paths cannot be kept")?,
-                Input::Path(path) if is_pipe(path) => bail!("{why}, so it cannot come from a pipe"),
-                _ => {}
-            }
-        }
-        Ok(Inputs { instead: Some(inputs), ..self.clone() })
-    }
-
-    /// Those that can be listed without using them up.
-    pub fn files(&self, global: &Global) -> Result<Vec<Input>> {
-        let mut inputs = self.settings(global)?.inputs;
-        inputs.retain(|input| !matches!(input, Input::List(list) if !list.path.is_file()));
-        Ok(inputs)
-    }
-
-    pub fn paths(&self) -> &[PathBuf] {
-        &self.paths
-    }
-
-    pub fn refuse_shards(&self, command: &str) -> Result<()> {
-        anyhow::ensure!(
-            self.selection.shard.is_none(),
-            "{command} must see all the games at once, so it takes no --shard"
-        );
-        Ok(())
-    }
-
-    /// For a message about all of them.
-    pub fn describe(&self) -> String {
-        let mut names = self.paths.iter().chain(&self.files_from).map(|path| path_name(path));
-        match (names.next(), names.count()) {
-            (None, _) if self.instead.is_some() => "the files of the table".to_owned(),
-            (None, _) => "standard input".to_owned(),
-            (Some(only), 0) => only.into_owned(),
-            (Some(first), more) => format!("{first} and {more} more"),
-        }
-    }
-
-    pub fn are_named(&self) -> bool {
-        !self.paths.is_empty() || self.files_from.is_some()
-    }
-
-    /// Whether the user asked about one file, and so may want a fuller answer.
-    pub fn is_one_file(&self) -> bool {
-        self.files_from.is_none()
-            && self.paths.len() <= 1
-            && !self.paths.iter().any(|path| path.is_dir())
-    }
-
-    pub fn settings(&self, global: &Global) -> Result<batch::Settings> {
-        let mut inputs: Vec<_> = self.paths.iter().cloned().map(Input::Path).collect();
-        inputs.extend(self.files_from.clone().map(|list| Input::List(List::new(list, self.null))));
-        if let Some(instead) = &self.instead {
-            inputs.clone_from(instead);
-        } else if !self.are_named() {
-            if io::stdin().is_terminal() {
-                bail!(
-                    "no input: name files or directories, or pipe a record in\nFor usage, add --help."
-                );
-            }
-            inputs.push(Input::Path("-".into()));
-        }
-        // Far more threads than cores only costs memory.
-        const MOST_JOBS: usize = 256;
-        let jobs = global.jobs.or_else(|| std::thread::available_parallelism().ok());
-        let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
-        Ok(batch::Settings { inputs, jobs, encoding: self.encoding, ..Default::default() })
-    }
-}
-
-impl ValueEnum for Format {
-    fn value_variants<'a>() -> &'a [Format] {
-        &[Format::Text, Format::Jsonl, Format::Csv, Format::Tsv]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(["text", "jsonl", "csv", "tsv"][*self as usize]))
-    }
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    Form::parser(&[]).map(Form::format)
 }
 
 #[derive(Args)]
 pub struct Report {
     /// The form of the report: text, jsonl, csv or tsv
-    #[arg(long, default_value = "text", hide_possible_values = true, help_heading = "Output")]
+    #[arg(long, default_value = "text", value_parser = format(), hide_possible_values = true, help_heading = "Output")]
     pub format: Format,
 }
 
@@ -232,23 +132,13 @@ pub enum Form {
 }
 
 impl Form {
-    const ALL: [(&str, Form); 6] = [
-        ("text", Form::Plain(Format::Text)),
-        ("jsonl", Form::Plain(Format::Jsonl)),
-        ("csv", Form::Plain(Format::Csv)),
-        ("tsv", Form::Plain(Format::Tsv)),
-        ("html", Form::Html),
-        ("github", Form::Github),
-    ];
-
-    /// Takes the forms up to `last`.
-    pub fn parser(last: Form) -> impl TypedValueParser<Value = Form> {
-        let forms = &Form::ALL[..=Form::ALL.iter().position(|form| form.1 == last).unwrap_or(0)];
-        PossibleValuesParser::new(forms.iter().map(|form| form.0)).map(|name| {
-            Form::ALL
-                .iter()
-                .find(|form| form.0 == name)
-                .map_or(Form::Plain(Format::Text), |form| form.1)
+    /// Takes the plain forms and these others.
+    pub fn parser(others: &[&'static str]) -> impl TypedValueParser<Value = Form> {
+        let names = FORMATS.iter().map(|format| format.0).chain(others.iter().copied());
+        PossibleValuesParser::new(names).map(|name| match &*name {
+            "html" => Form::Html,
+            "github" => Form::Github,
+            _ => Form::Plain(format_named(&name).unwrap_or_default()),
         })
     }
 
@@ -261,7 +151,7 @@ impl Form {
 #[derive(Args)]
 pub struct ReportOrPage {
     /// The form of the report: text, jsonl, csv, tsv or html
-    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", value_parser = Form::parser(Form::Html), hide_possible_values = true, help_heading = "Output")]
+    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", value_parser = Form::parser(&["html"]), hide_possible_values = true, help_heading = "Output")]
     pub form: Form,
 }
 
@@ -285,8 +175,8 @@ pub struct RuleDefaults {
     #[arg(long, value_name = "KOMI", value_parser = komi, allow_negative_numbers = true, hide_short_help = true)]
     default_komi: Option<KomiChoice>,
     /// Change one field of the rule set, as in ko=positional; `sgfkit rules` lists them
-    #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = rule_change, hide_short_help = true)]
-    changes: Vec<String>,
+    #[arg(long = "rule", value_name = "FIELD=VALUE", hide_short_help = true)]
+    changes: Vec<RuleChange>,
 }
 
 impl RuleChoice {
@@ -297,17 +187,28 @@ impl RuleChoice {
 
 impl RuleDefaults {
     pub fn preferences(&self) -> Preferences {
-        // A default gives way to what a record says, and so does its komi.
-        let its_komi = self.default_rules.as_ref().and_then(|rules| rules.imposed_komi(0));
-        Preferences {
-            default_rules: self
-                .default_rules
-                .as_ref()
-                .map(|rules| Rules { imposes_komi: [false; 2], ..rules.clone() }),
-            default_komi: self.default_komi.or(its_komi.map(KomiChoice::Points)),
+        let preferences = Preferences {
+            default_komi: self.default_komi,
             overrides: self.changes.clone(),
             ..Preferences::default()
-        }
+        };
+        preferences.given(self.default_rules.clone(), Preferences::assuming)
+    }
+}
+
+#[derive(Args)]
+pub struct MomentArgs {
+    /// The position after this move; 0 is the start
+    #[arg(long = "move", value_name = "N")]
+    pub move_number: Option<u32>,
+    /// Follow this line, numbered as in findings; 0 is the main line
+    #[arg(long, value_name = "N", default_value_t = 0, hide_short_help = true)]
+    variation: u32,
+}
+
+impl MomentArgs {
+    pub fn moment(&self) -> Moment {
+        self.move_number.map_or(Moment::default(), Moment::after_move).in_variation(self.variation)
     }
 }
 
@@ -315,20 +216,10 @@ impl RuleDefaults {
 pub fn rule_set(name: &str) -> Result<Rules> {
     let path = Path::new(name);
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    match Rules::from_line(name) {
-        Err(_) if is_toml || path.exists() => {
-            let text = fs::read(path)
-                .map_err(|error| anyhow!("cannot be read: {}", error::describe_io(&error)))?;
-            // Windows shells save redirected output as UTF-16, with a byte order mark.
-            Ok(Rules::from_toml(&encoding_rs::UTF_8.decode(&text).0)?)
-        }
+    match name.parse::<Rules>() {
+        Err(_) if is_toml || path.exists() => Ok(Rules::from_file(path)?),
         parsed => Ok(parsed?),
     }
-}
-
-pub fn rule_change(change: &str) -> Result<String> {
-    JAPANESE.clone().change(change)?;
-    Ok(change.to_owned())
 }
 
 pub fn komi(text: &str) -> Result<KomiChoice> {
@@ -341,39 +232,20 @@ pub fn komi(text: &str) -> Result<KomiChoice> {
 }
 
 /// A file that an option names, or standard input for `-`.
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = match path == "-" {
-        true => io::stdin().read_to_end(&mut bytes).map(|_| bytes),
-        false => fs::read(path),
-    };
-    read.map_err(|error| {
-        anyhow!("{}: cannot be read: {}", path_name(path), error::describe_io(&error))
-    })
+pub fn read_file(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+    let read = if path == "-" { limit.read_pipe(io::stdin()) } else { limit.read(path) };
+    read.map_err(|error| anyhow!("{}: cannot be read: {}", path_name(path), describe_io(&error)))
 }
 
-/// A property of the game information, by its own name or by its field's.
-pub fn game_information(name: &str) -> Result<String> {
-    let column = Column::typed(name).map_err(|why| anyhow!(why))?;
-    let property = column.game_information().map(str::to_owned);
-    property.ok_or_else(|| {
-        anyhow!("`{}` is not game information, as `komi` and `PB` are", column.name())
-    })
-}
-
-/// Any one property, by its own name or by its field's.
-pub fn property(name: &str) -> Result<String> {
-    let column = Column::typed(name).map_err(|why| anyhow!(why))?;
-    let property = column.property().map(str::to_owned);
-    property.ok_or_else(|| {
-        anyhow!("`{}` is worked out and not recorded; --where can test it", column.name())
-    })
-}
-
-fn encoding(name: &str) -> Result<&'static Encoding> {
-    text::charset_named(name.as_bytes()).ok_or_else(|| {
-        anyhow!("unknown charset; try utf-8, latin1, shift_jis, gbk, big5 or euc-kr")
-    })
+/// What `--set` says: a property, and its value as the standard spells it.
+pub fn setting(text: &str) -> Result<Setting> {
+    match text.split_once('=') {
+        None => Err(anyhow!("give a name and a value, as in komi=6.5")),
+        Some((_, value)) if value.trim().is_empty() => {
+            Err(anyhow!("the value is empty; `edit --remove` and `convert --strip` remove one"))
+        }
+        Some((name, value)) => Ok(sgfkit::setting(name, value)?),
+    }
 }
 
 pub fn region(text: &str) -> Result<Region> {
@@ -403,7 +275,24 @@ pub fn size(text: &str) -> Result<Size> {
     Size::parse(text).ok_or_else(|| anyhow!("a side has 1 to 52 lines; write 19, or 7x11"))
 }
 
-/// The names that `--dead` or `--alive` gives.
-pub fn points(names: &[String]) -> Vec<String> {
-    names.iter().map(|name| name.trim().to_owned()).filter(|name| name != "none").collect()
+/// The command as it was typed, for a page to show, without some options and with other words.
+pub fn command_line(without: &[&str], with: &str) -> String {
+    let mut typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let (mut words, mut with) = (vec!["sgfkit".to_owned()], Some(with).filter(|it| !it.is_empty()));
+    while let Some(word) = typed.next() {
+        let name = word.split('=').next().unwrap_or_default();
+        // A name that ends in a space takes a value.
+        match without.iter().find(|option| option.trim_end() == name) {
+            Some(option) if option.ends_with(' ') && !word.contains('=') => drop(typed.next()),
+            Some(_) => {}
+            None => words.extend(
+                with.take_if(|_| word == "--")
+                    .map(String::from)
+                    .into_iter()
+                    .chain([super::system::quoted(word)]),
+            ),
+        }
+    }
+    words.extend(with.map(String::from));
+    words.join(" ")
 }

@@ -1,78 +1,78 @@
-//! What the commands share of `--format html`.
+//! What a command has to say about a run of games.
 
-use super::text::game_name;
-use crate::board::Point;
-use crate::count::{Count, Ending};
-use crate::diagram::report::{Case, Report};
-use crate::diagram::{Figure, Mark, Shape};
-use crate::game::{Game, Place};
-use crate::replay;
-use crate::rules::{ANY_RULES, Referee};
+use sgfkit::report::{path_name, printable};
+use sgfkit::{Coverage, Error, Game, Piece, say};
 
-/// A page that begins with its question, and the command that answers it.
-pub fn start(question: &str) -> Report {
-    let quoted = |word: std::ffi::OsString| {
-        let word = word.to_string_lossy();
-        let is_plain = !word.is_empty()
-            && word.chars().all(|letter| letter.is_alphanumeric() || "-_+=,./:".contains(letter));
-        if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    let words: Vec<_> = std::env::args_os().skip(1).map(quoted).collect();
-    Report::new(question, &format!("sgfkit {}", words.join(" ")))
+/// The exit status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Fine = 0,
+    Negative = 1,
+    Trouble = 2,
 }
 
-fn shortened(text: &str, most: usize) -> String {
-    let mut short: String = text.chars().take(most).collect();
-    short.extend((short.len() < text.len()).then_some('…'));
-    short
-}
-
-pub fn unread_case(place: Place<'_>, text: &str) -> Case {
-    Case {
-        place: game_name(place).into_owned(),
-        heading: String::new(),
-        text: shortened(text, 400),
-        figure: None,
+impl From<&Error> for Status {
+    /// A fault of the record is an answer. One of the system or of the options is trouble.
+    fn from(error: &Error) -> Status {
+        use Error::*;
+        match error {
+            NoGame(_) | TooLarge(_) | TooManyBoards(_) | Unplayable(_) | Unwritable(_) => {
+                Status::Negative
+            }
+            DamagedArchive(_) | UnopenedArchive(_) | GuessedCharset | NotPlain | NoReview(_) => {
+                Status::Negative
+            }
+            _ => Status::Trouble,
+        }
     }
 }
 
-pub fn case(game: &Game<'_>, text: &str, figure: Option<Figure>) -> Case {
-    let heading = game.header().ok().map(|header| {
-        let players: Vec<_> = [header.black, header.white]
-            .into_iter()
-            .flatten()
-            .map(|name| shortened(&name, 60))
-            .collect();
-        let parts =
-            [players.join(" – "), header.date.map(|date| date.to_string()).unwrap_or_default()];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
-    });
-    Case { heading: heading.unwrap_or_default(), figure, ..unread_case(game.place(), text) }
+sgfkit::totals! {
+    pub struct Counts {
+        pub games: u64,
+        pub failures: u64,
+        /// Of the games, those that got no answer.
+        pub refused: u64,
+        pub left_out: u64,
+        /// In other shards, or not among the numbers asked for.
+        pub elsewhere: u64,
+        /// The files that are no records.
+        pub skipped: u64,
+    }
 }
 
-/// A counted board, with a triangle on each point in dispute.
-pub fn counted_board(
-    ending: &Ending,
-    count: &Count,
-    disputed: impl IntoIterator<Item = Point>,
-) -> Figure {
-    let mut figure = Figure { has_coordinates: false, ..Figure::of(ending.position.clone()) };
-    figure.overlay_count(count);
-    figure.marks = crate::board::Grid::from_fn(figure.stones.size(), |point| {
-        figure.marks[point].clone().filter(|mark| *mark != Mark::Seki)
-    });
-    disputed.into_iter().for_each(|point| figure.marks[point] = Some(Mark::Shape(Shape::Triangle)));
-    figure
+#[derive(Default)]
+pub struct Page<T = ()> {
+    pub out: String,
+    pub err: String,
+    /// Records or pictures, which go to the run's output.
+    pub pieces: Vec<Piece>,
+    pub totals: T,
+    pub status: Status,
+    pub(super) counts: Counts,
+    pub(super) coverage: Coverage,
 }
 
-pub const COUNTED_BOARDS: &str =
-    "Squares mark territory and dead stones, and triangles the points in dispute or in doubt.";
+impl<T> Page<T> {
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
 
-/// The surroundings of a move of the main line, which is shown as if nothing were captured.
-pub fn illegal_move(game: &Game<'_>, number: u32, point: Point) -> Option<Figure> {
-    let record = game.record().ok().filter(|record| record.size.contains(point))?;
-    let (color, mut referee) =
-        (record.main_line_moves().nth(number as usize - 1)?.0, Referee::default());
-    replay::play_until(&record, ANY_RULES, &mut referee, record.tree.main_line(), number - 1);
-    Some(Figure::around_move(referee.board().position(), color, point))
+    pub fn fail_if(&mut self, is_negative: bool) {
+        self.raise(if is_negative { Status::Negative } else { Status::Fine });
+    }
+
+    pub fn mention_damage(&mut self, game: &Game<'_>) {
+        for (line, column, what) in game.damage() {
+            let column = column.map(|column| format!(":{column}")).unwrap_or_default();
+            say!(
+                self.err,
+                "sgfkit: {}:{line}{column}: damaged: {}",
+                path_name(game.path()),
+                printable(what)
+            );
+            self.raise(Status::Negative);
+        }
+    }
 }

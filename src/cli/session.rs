@@ -1,279 +1,403 @@
-//! Runs a command over its inputs: the one path from the pipeline to the terminal.
+//! Runs a command over its inputs: the one path from a collection to the terminal and the disk.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use sgfkit::report::{Listing, Origin, Rows, grouped, plural, printable};
+use sgfkit::{
+    Absorb, Collection, Coverage, Error, Game, Met, Output, Piece, Place, Preferences, Target, say,
+};
 
-use super::delivery::Delivery;
-use super::listing::Listing;
-use super::options::{Global, Inputs};
+use super::advice;
+use super::inputs::Inputs;
+use super::options::{Global, command_line};
+use super::output::{Delivery, tell};
+use super::page::{Counts, Page, Status};
 use super::progress::Progress;
-use super::selection::{Selection, Verdict};
-use super::task::{Page, Status, Task};
-use super::text::{game_name, grouped, plural, printable, say};
-use crate::Error;
-use crate::batch::sink::{Piece, State, Target};
-use crate::batch::{self, Input, Job};
-use crate::game::{Game, Place};
-use crate::rules::Referee;
 
-struct Paged<'t, T> {
-    task: &'t T,
-    selection: &'t Selection,
-    /// Where each input has an output file, its games must stay in one shard.
-    keeps_files_whole: bool,
-    is_in_place: bool,
+/// What a session must know of its command.
+#[derive(Default)]
+pub struct Setup {
+    pub rows: Rows,
+    pub output: Output,
+    /// The rules that `--where` judges by.
+    pub preferences: Preferences,
+    /// How many games a worker takes at a time, if they are slow.
+    pub batch: Option<usize>,
+    /// The fewest workers, unless the user says how many.
+    pub least_jobs: usize,
+    /// The option that names points, for an error about one.
+    pub point_option: &'static str,
+    /// Whether its own report tells of damage. If not, standard error does.
+    pub reports_damage: bool,
+    /// Whether the output has the games that were not chosen, as one in place always does.
+    pub keeps_all: bool,
+    /// Whether the input need not hold a game.
+    pub may_be_empty: bool,
 }
 
-impl<T: Task> Job for Paged<'_, T> {
-    type Tools = (T::Tools, Option<Referee>);
-    type Output = Page<T::Totals>;
-
-    fn tools(&self) -> Self::Tools {
-        (self.task.tools(), None)
+impl Setup {
+    /// Reports a game that gets no answer.
+    pub fn refuse<T>(&self, place: Place<'_>, error: &Error, page: &mut Page<T>) {
+        self.refuse_as(place, (&advice::on_error(error, self.point_option), error.into()), page);
     }
 
-    fn games_per_unit(&self) -> usize {
-        self.task.games_per_unit()
+    pub fn refuse_as<T>(
+        &self,
+        place: Place<'_>,
+        (reason, status): (&str, Status),
+        page: &mut Page<T>,
+    ) {
+        page.raise(status);
+        say!(page.err, "sgfkit: {place}: {}", printable(reason));
+        self.rows.write_failure(place, reason, &mut page.out);
     }
 
-    fn game(&self, game: &Game<'_>, (tools, referee): &mut Self::Tools, page: &mut Self::Output) {
-        let place = game.place();
-        let verdict = match self.selection.takes_place(place, self.keeps_files_whole) {
-            true => self.selection.judge(game, self.task.preferences(), referee),
-            false => Verdict::Elsewhere,
-        };
-        match verdict {
-            Verdict::Taken => {
-                if !T::REPORTS_DAMAGE {
+    /// Does what every command does with something that was met, and gives a chosen game to `work`.
+    fn meet<T>(
+        &self,
+        met: Met<'_>,
+        inputs: &Inputs,
+        page: &mut Page<T>,
+        work: impl FnOnce(&Game<'_>, &mut Page<T>) -> Result<(), Error>,
+        fail: impl FnOnce(Place<'_>, &Error, &mut Page<T>),
+    ) {
+        let (game, is_in_shard) = match met {
+            Met::Game(game) => {
+                if !self.reports_damage {
                     page.mention_damage(game);
                 }
-                if let Err(error) = self.task.game(game, tools, page) {
-                    self.task.failure(place, &error, page);
-                }
-                page.games += 1;
-                return;
-            }
-            Verdict::Elsewhere => {}
-            Verdict::LeftOut(reason) => {
-                page.left_out += 1;
-                reason.iter().for_each(|reason| {
-                    say!(page.err, "{}: left out: {}", game_name(place), printable(reason))
+                page.counts.games += 1;
+                return work(game, page).unwrap_or_else(|error| {
+                    page.counts.refused += 1;
+                    fail(game.place(), &error, page);
                 });
             }
-            Verdict::Unplayable(reason) => self.task.refuse(place, &reason, Status::Negative, page),
-        }
-        if self.is_in_place || self.selection.is_in_shard(place, self.keeps_files_whole) {
-            page.pieces.extend(self.task.pass_over(game, self.is_in_place));
-        }
-    }
-
-    fn failure(&self, place: Place<'_>, failure: &Error, page: &mut Self::Output) {
-        page.pieces.push(Piece { state: State::Missing, ..Piece::new(place, Vec::new()) });
-        if self.selection.takes_place(place, self.keeps_files_whole) {
-            page.failures += 1;
-            self.task.failure(place, failure, page);
-        }
+            Met::Failure(place, error, is_chosen) => {
+                page.pieces.push(Piece::missing(place));
+                if !is_chosen {
+                    return page.counts.elsewhere += 1;
+                }
+                // Among many, a file without a game is bad data. One that was named may be a slip.
+                let is_slip = matches!(error, Error::NoGame(_))
+                    && place.is_only_game
+                    && inputs.paths().iter().any(|path| path == place.path);
+                page.coverage =
+                    page.coverage.max(if is_slip { Coverage::Incomplete } else { error.into() });
+                page.counts.failures += 1;
+                return fail(place, error, page);
+            }
+            Met::Elsewhere(game, is_in_shard) => {
+                page.counts.elsewhere += 1;
+                (game, is_in_shard)
+            }
+            Met::LeftOut(game, filter) => {
+                page.counts.left_out += 1;
+                if let Some(Ok(reason)) = filter
+                    .filter(|_| inputs.left_out)
+                    .map(|filter| filter.objection(game, &self.preferences))
+                {
+                    say!(page.err, "{}: left out: {}", game.place(), printable(&reason));
+                }
+                (game, true)
+            }
+            Met::Unplayable(game, error) => {
+                page.counts.left_out += 1;
+                self.refuse(game.place(), error, page);
+                (game, true)
+            }
+        };
+        let is_in_place = matches!(self.output.target, Some(Target::InPlace));
+        page.pieces.extend(
+            (is_in_place || (self.keeps_all && is_in_shard))
+                .then(|| Piece::kept(game, is_in_place)),
+        );
     }
 }
 
-pub struct Session<'s, T: Task> {
-    task: &'s T,
+pub struct Session<'s> {
+    setup: &'s Setup,
     global: &'s Global,
-    inputs: &'s Inputs,
-    /// Of `inputs`, until they are read.
-    sources: Vec<Input>,
-    delivery: Delivery,
-    whole: Page<T::Totals>,
+    /// Those that it was opened with, and their games.
+    own: (&'s Inputs, Collection),
+    /// What is read in their place for now.
+    other: Option<(Inputs, Collection)>,
+    pub delivery: Delivery,
     listing: Option<Listing>,
-    skipped: u64,
-    is_silent: bool,
-    may_be_empty: bool,
+    counts: Counts,
+    coverage: Coverage,
+    /// Of the reading.
+    pub status: Status,
+    /// Of the command's own question, which does not bear on what is written.
+    answer: Status,
+    /// For a first pass, whose complaints the second will repeat.
+    pub is_silent: bool,
+    /// What the closing summary should add.
+    pub remarks: Vec<String>,
+    /// Takes the place of the usual progress bar.
+    pub bar: Option<indicatif::ProgressBar>,
 }
 
-/// For a command that answers game by game.
-pub fn run<T: Task>(task: &T, inputs: &Inputs, global: &Global) -> Result<Status> {
-    let mut session = Session::open(task, inputs, global)?;
-    session.read()?;
-    session.close(Vec::new())
-}
+impl<'s> Session<'s> {
+    pub fn open(setup: &'s Setup, inputs: &'s Inputs, global: &'s Global) -> Result<Self> {
+        Session::also_reading(Collection::default(), setup, inputs, global)
+    }
 
-impl<'s, T: Task> Session<'s, T> {
-    pub fn open(task: &'s T, inputs: &'s Inputs, global: &'s Global) -> Result<Self> {
-        let mut sources = inputs.settings(global)?.inputs;
-        let mut delivery = Delivery::new(task.destination(), &mut sources, &global.also_read)?;
-        delivery.report(task.header().as_bytes());
+    /// No output may replace a file of `more` either.
+    pub fn also_reading(
+        more: Collection,
+        setup: &'s Setup,
+        inputs: &'s Inputs,
+        global: &'s Global,
+    ) -> Result<Self> {
+        inputs.check_fields(setup.rows.has("opponent"))?;
+        let mut games =
+            inputs.games(global, setup.least_jobs)?.preferences(setup.preferences.clone());
+        let mut delivery =
+            Delivery::open(setup.output.clone(), &mut games, &more.and_files(&global.also_read))?;
+        delivery.report(setup.rows.header().as_bytes());
+        let (counts, coverage, status, answer, remarks) = Default::default();
+        let listing = setup.rows.listing();
         Ok(Session {
-            task,
+            setup,
             global,
-            inputs,
-            sources,
+            own: (inputs, games),
+            other: None,
             delivery,
-            whole: Page::default(),
-            listing: task.listing(),
-            skipped: 0,
+            listing,
+            counts,
+            coverage,
+            status,
+            answer,
             is_silent: false,
-            may_be_empty: inputs.selection.shard.is_some(),
+            remarks,
+            bar: None,
         })
     }
 
-    /// For a first pass, whose complaints the second will repeat.
-    pub fn silent(self) -> Self {
-        Session { is_silent: true, ..self }
+    /// Leaves these files and folders out of the folders that it walks.
+    pub fn without(mut self, paths: &[PathBuf]) -> Self {
+        self.own.1 = self.own.1.without(paths);
+        self
     }
 
-    /// For an input that need not hold a game.
-    pub fn expecting_nothing(self) -> Self {
-        Session { may_be_empty: true, ..self }
+    /// The games that it was opened with.
+    pub fn games(&self) -> &Collection {
+        &self.own.1
     }
 
-    /// Whether the reading was broken off because nobody reads the output.
-    pub fn is_cut_short(&self) -> bool {
-        self.delivery.is_closed()
+    pub fn skip_own_inputs(&mut self) {
+        self.own.1 = Collection::default();
+    }
+
+    /// Lets `read` read other inputs than the session's own. They too must hold a record.
+    pub fn with_inputs<T>(
+        &mut self,
+        inputs: Inputs,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (before, name) = (self.records_met(), inputs.describe());
+        let games = self.delivery.writer.beside(inputs.games(self.global, 0)?);
+        self.other = Some((inputs, games));
+        let answer = read(self)?;
+        self.other = None;
+        ensure!(
+            self.records_met() > before || self.delivery.is_closed(),
+            "no game was found in {name}"
+        );
+        Ok(answer)
+    }
+
+    /// Forgets the games of a first pass, but not what went wrong in it.
+    pub fn start_over(&mut self) {
+        self.counts = Counts { left_out: self.counts.left_out, ..Counts::default() };
+    }
+
+    fn records_met(&self) -> u64 {
+        self.counts.games + self.counts.left_out + self.counts.failures + self.counts.elsewhere
     }
 
     /// Whether the input should have held a game, and has none.
     pub fn lacks_games(&self) -> bool {
-        self.whole.games + self.whole.left_out + self.whole.failures == 0 && !self.may_be_empty
+        self.records_met() == 0 && !self.setup.may_be_empty
     }
 
-    pub fn status(&self) -> Status {
-        self.whole.status
+    pub fn coverage(&self) -> Coverage {
+        self.coverage.max(match self.status {
+            _ if self.records_met() == self.counts.failures && !self.setup.may_be_empty => {
+                Coverage::Empty
+            }
+            Status::Fine => Coverage::Whole,
+            Status::Negative => Coverage::Faulty,
+            Status::Trouble => Coverage::Incomplete,
+        })
     }
 
-    pub fn totals(&mut self) -> &mut T::Totals {
-        &mut self.whole.totals
+    /// Gives `work` each chosen game with its thread's tools, and adds up the totals of the pages.
+    pub fn read<S, T: Absorb + 'static>(
+        &mut self,
+        tools: impl Fn() -> S + Sync,
+        work: impl Fn(&Game<'_>, &mut S, &mut Page<T>) -> Result<(), Error> + Sync,
+    ) -> Result<T> {
+        let (mut totals, setup) = (T::default(), self.setup);
+        let fail =
+            |place: Place<'_>, error: &Error, page: &mut Page<T>| setup.refuse(place, error, page);
+        self.read_pages(tools, work, fail, |more, _| {
+            totals.absorb(more);
+            Ok(())
+        })?;
+        Ok(totals)
     }
 
-    pub fn read(&mut self) -> Result<()> {
-        self.read_without(&[])
-    }
-
-    /// Leaves these files and folders out of the directories that it walks.
-    pub fn read_without(&mut self, paths: &[PathBuf]) -> Result<()> {
-        let left_out = paths.iter().flat_map(std::fs::canonicalize).collect();
-        let (inputs, sources) = (self.inputs, std::mem::take(&mut self.sources));
-        self.read_from(
-            inputs,
-            batch::Settings { inputs: sources, left_out, ..inputs.settings(self.global)? },
+    /// Gives `take` what `make` makes of each game, in the order of the input.
+    pub fn read_each<S, I: Send + 'static>(
+        &mut self,
+        tools: impl Fn() -> S + Sync,
+        make: impl Fn(&mut S, &Game<'_>) -> Result<I, Error> + Sync,
+        mut take: impl FnMut(I) -> Result<(), Error>,
+    ) -> Result<()> {
+        let setup = self.setup;
+        self.read_pages(
+            tools,
+            |game, tools, page: &mut Page<Vec<I>>| {
+                make(tools, game).map(|made| page.totals.push(made))
+            },
+            |place, error, page| setup.refuse(place, error, page),
+            |made, _| Ok(made.into_iter().try_for_each(&mut take)?),
         )
     }
 
-    /// Reads more than the inputs that the session was opened with.
-    pub fn read_also(&mut self, inputs: &Inputs) -> Result<()> {
-        self.read_from(inputs, inputs.settings(self.global)?)
-    }
-
-    fn read_from(&mut self, inputs: &Inputs, mut settings: batch::Settings) -> Result<()> {
-        let destination = self.task.destination();
-        settings.outputs = destination.outputs();
-        if self.global.jobs.is_none() {
-            settings.jobs = settings.jobs.max(self.task.least_jobs());
-        }
-        let is_in_place = matches!(destination.target, Some(Target::InPlace));
-        let keeps_files_whole = destination.target.as_ref().is_some_and(Target::has_many_files);
-        let job =
-            Paged { task: self.task, selection: &inputs.selection, keeps_files_whole, is_in_place };
-        let mut progress = Progress::new(&settings, self.global.quiet);
-        let mut written = Ok(());
-        batch::run(&settings, &job, |page| {
-            written = self.put_beside(page, Some(&progress));
-            progress.update(self.whole.games + self.whole.left_out);
-            if written.is_ok()
-                && !self.delivery.is_closed()
-                && !self.task.has_failed(&self.whole.totals)
-            {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        });
-        drop(progress);
-        self.skipped += settings.skipped.into_inner();
-        written?;
-        if self.delivery.is_closed() {
-            return Ok(());
-        }
-        inputs.selection.insist(self.whole.games + self.whole.left_out + self.whole.failures)
-    }
-
-    /// Writes a page that was made after the reading.
-    pub fn put(&mut self, page: Page<T::Totals>) -> Result<()> {
-        self.put_beside(page, None)
-    }
-
-    fn put_beside(
+    /// `fail` gets what could not be read, and the errors of `work`. `take` gets the totals of each
+    /// page in the order of the input, and may add to the page before it is printed.
+    pub fn read_pages<S, T: Default + Send + 'static>(
         &mut self,
-        mut page: Page<T::Totals>,
-        progress: Option<&Progress<'_>>,
+        tools: impl Fn() -> S + Sync,
+        work: impl Fn(&Game<'_>, &mut S, &mut Page<T>) -> Result<(), Error> + Sync,
+        fail: impl Fn(Place<'_>, &Error, &mut Page<T>) + Sync,
+        mut take: impl FnMut(T, &mut Page) -> Result<()>,
     ) -> Result<()> {
-        if self.is_silent {
-            page.err.clear();
-        }
-        let reaches_terminal = !page.err.is_empty()
-            || (!(page.out.is_empty() && page.pieces.is_empty() && page.listed.is_empty())
-                && io::stdout().is_terminal());
-        let mut print = || {
-            let mut out = std::mem::take(&mut page.out).into_bytes();
-            let delivered = self.delivery.deliver(&mut page);
-            let whole = &mut self.whole;
-            whole.raise(page.status);
-            whole.games += page.games;
-            whole.failures += page.failures;
-            whole.left_out += page.left_out;
-            if let Some(listing) = &mut self.listing {
-                listing.add(std::mem::take(&mut page.listed), false, &mut out);
-            }
-            self.task.absorb(&mut whole.totals, std::mem::take(&mut page.totals), &mut out);
-            delivered?;
-            self.delivery.report(&out);
-            let _ = io::stderr().write_all(page.err.as_bytes());
-            Ok(())
+        let (inputs, games) =
+            self.other.clone().unwrap_or_else(|| (self.own.0.clone(), self.own.1.clone()));
+        let (setup, skipped) = (self.setup, games.meter().files_skipped());
+        let mut progress = match self.bar.take() {
+            Some(bar) => Progress::moved_by_others(&games, bar),
+            None => Progress::new(&games, self.global.quiet),
         };
-        match progress.filter(|_| reaches_terminal) {
-            Some(progress) => progress.suspend(print),
-            None => print(),
+        let mut done = Ok(());
+        let meet = |met: Met<'_>, tools: &mut S, page: &mut Page<T>| {
+            setup.meet(met, &inputs, page, |game, page| work(game, tools, page), &fail);
+        };
+        games.visit(
+            setup.batch.unwrap_or(128),
+            tools,
+            meet,
+            |Page { out, err, pieces, totals, status, counts, coverage }| {
+                let mut page = Page { out, err, pieces, totals: (), status, counts, coverage };
+                done = take(totals, &mut page).and_then(|()| self.put_beside(page, &mut progress));
+                if done.is_ok() && !self.delivery.is_closed() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            },
+        );
+        self.counts.skipped += games.meter().files_skipped() - skipped;
+        done?;
+        let has_met = self.records_met() > self.counts.elsewhere || self.delivery.is_closed();
+        ensure!(
+            has_met || !inputs.insists_on_numbers(),
+            "no file has a game with a number that --game gives"
+        );
+        Ok(())
+    }
+
+    fn put_beside(&mut self, page: Page, progress: &mut Progress<'_>) -> Result<()> {
+        let has_output = !(page.out.is_empty() && page.pieces.is_empty());
+        let reaches_terminal = !page.err.is_empty() || (has_output && io::stdout().is_terminal());
+        let done =
+            if reaches_terminal { progress.suspend(|| self.put(page)) } else { self.put(page) };
+        progress.update(self.counts.games + self.counts.left_out);
+        done
+    }
+
+    pub fn put(&mut self, page: Page) -> Result<()> {
+        (self.status, self.coverage) =
+            (self.status.max(page.status), self.coverage.max(page.coverage));
+        self.counts.absorb(page.counts);
+        page.pieces.into_iter().try_for_each(|piece| self.delivery.add(piece))?;
+        let listed = self.listing.as_mut().map(|listing| listing.add(&page.out, false));
+        self.delivery.report(listed.unwrap_or(page.out).as_bytes());
+        if !self.is_silent && !page.err.is_empty() {
+            self.delivery.warn(&page.err);
         }
+        Ok(())
+    }
+
+    /// Adds to the report, after any rows that still wait to be lined up.
+    pub fn print(&mut self, text: &str) {
+        let waiting = self.listing.take().map(|mut listing| listing.add("", true));
+        self.delivery.report((waiting.unwrap_or_default() + text).as_bytes());
+    }
+
+    /// What a page says of this run. `for_games` are the words that give a row for each game.
+    pub fn origin(&self, for_games: &str) -> Origin {
+        let writing = ["--format ", "-o ", "--output ", "--out-dir ", "--in-place", "--force"];
+        let summing = [&writing[..], &["--by ", "--summary"]].concat();
+        Origin {
+            command: command_line(&[], ""),
+            commands_for_rows: [
+                command_line(&writing, "--format csv"),
+                command_line(&summing, for_games),
+            ],
+            failures: self.counts.failures + self.counts.refused,
+            unchosen: self.counts.left_out,
+        }
+    }
+
+    pub fn fail_if(&mut self, is_negative: bool) {
+        self.answer = self.answer.max(if is_negative { Status::Negative } else { Status::Fine });
     }
 
     /// Completes the output and prints the closing summary.
-    pub fn close(mut self, mut remarks: Vec<String>) -> Result<Status> {
-        let mut last = Page::default();
-        self.delivery.deliver_sorted(&mut last)?;
-        self.put(last)?;
-        let lacks_games = self.lacks_games();
-        let Session { task, global, inputs, mut delivery, whole, listing, skipped, .. } = self;
-        let files = delivery.finish_files(whole.status == Status::Fine && !lacks_games)?;
-        let mut out = Vec::new();
-        listing.into_iter().for_each(|mut listing| listing.add(Vec::new(), true, &mut out));
-        remarks.extend(task.finish(whole.totals, &mut out));
-        remarks.extend((files > 1).then(|| plural(files, "file") + " written"));
-        delivery.report(&out);
-        let is_cut_short = delivery.is_closed();
-        delivery.finish()?;
-        if is_cut_short {
-            return Ok(whole.status);
+    pub fn close(mut self) -> Result<Status> {
+        self.print("");
+        let (lacks_games, coverage) = (self.lacks_games(), self.coverage());
+        self.fail_if(lacks_games);
+        let Session { counts, mut remarks, delivery, .. } = self;
+        let closed = delivery.commit(coverage)?;
+        let status = self.status.max(self.answer).max(closed.status);
+        remarks.extend((closed.files > 1).then(|| plural(closed.files, "file") + " written"));
+        if lacks_games && !closed.is_cut_short {
+            tell(&format!("sgfkit: no game was found in {}", self.own.0.describe()));
         }
-        if lacks_games {
-            let _ = writeln!(io::stderr(), "sgfkit: no game was found in {}", inputs.describe());
+        let Counts { games, failures, left_out, skipped, .. } = counts;
+        let is_news = !remarks.is_empty() || games + failures != 1 || skipped + left_out > 0;
+        if is_news && !self.global.quiet && !closed.is_cut_short {
+            let mut counts = vec![plural(games, "game")];
+            counts.extend((left_out > 0).then(|| grouped(left_out) + " left out"));
+            counts.extend((failures > 0).then(|| plural(failures, "unreadable input")));
+            counts.extend((skipped > 0).then(|| plural(skipped, "other file") + " skipped"));
+            let colon = if remarks.is_empty() { "" } else { ": " };
+            tell(&format!("{}{colon}{}", counts.join(", "), remarks.join("; ")));
         }
-        let mut counts = vec![plural(whole.games, "game")];
-        counts.extend((whole.left_out > 0).then(|| grouped(whole.left_out) + " left out"));
-        counts.extend((whole.failures > 0).then(|| plural(whole.failures, "unreadable input")));
-        counts.extend((skipped > 0).then(|| plural(skipped, "other file") + " skipped"));
-        let is_news = !remarks.is_empty()
-            || whole.games + whole.failures != 1
-            || skipped + whole.left_out > 0;
-        if is_news && !global.quiet {
-            let remarks = if remarks.is_empty() {
-                String::new()
-            } else {
-                format!(": {}", remarks.join("; "))
-            };
-            let _ = writeln!(io::stderr(), "{}{remarks}", counts.join(", "));
-        }
-        Ok(whole.status)
+        Ok(status)
     }
+}
+
+/// Reads up to `most` games into memory, for a command that needs them side by side.
+pub fn gather(
+    inputs: &Inputs,
+    most: usize,
+    global: &Global,
+) -> Result<(Vec<Game<'static>>, Status)> {
+    let (setup, mut games) = (Setup::default(), Vec::new());
+    let mut session = Session::open(&setup, inputs, global)?;
+    let keep = |game| {
+        games.extend((games.len() < most).then_some(game));
+        Ok(())
+    };
+    session.read_each(|| (), |(), game| game.size().map(|_| game.clone().into_owned()), keep)?;
+    Ok((games, session.status))
 }

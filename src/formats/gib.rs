@@ -5,11 +5,9 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, SHIFT_JIS};
 use super::{
     Flaws, PLAYERS, Read, add_handicap, add_player, new_game, numbered_lines, point_at, square,
 };
-use crate::board::Color;
+use crate::go::{Color, Points};
 use crate::record::{DateReading, Outcome, Rank, WonBy};
-use crate::rules::Points;
-use crate::sgf::GameTree;
-use crate::sgf::Tree;
+use crate::sgf::{GameTree, Tree};
 
 pub(super) fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
     let kinds = [("Korea", EUC_KR), ("China", GB18030), ("Taiwan", BIG5), ("Japan", SHIFT_JIS)];
@@ -86,9 +84,9 @@ impl<'a> Header<'a> {
             let (name, rank) = self.player(color, tags);
             add_player(tree, properties, name, &rank);
         }
-        let dates = [self.entry("GAMEDATE"), self.part("GAMETAG", "C")].into_iter().flatten();
-        let date = dates
-            .filter_map(|text| DateReading::of(&text.replace(':', "-")).first())
+        let tagged = self.part("GAMETAG", "C").map(|text| text.replace(':', "-"));
+        let date = (self.entry("GAMEDATE").into_iter().chain(tagged.as_deref()))
+            .filter_map(|text| DateReading::of(text).first())
             .find(|date| date.day > 0);
         let clock: Vec<u32> = self
             .part("GAMEINFOMAIN", "GTIME:")

@@ -5,9 +5,8 @@ use std::io::Write;
 use super::script::Script;
 use super::{Loss, Losses};
 use crate::Error;
-use crate::board::Color;
+use crate::go::Referee;
 use crate::record::{Record, Terms};
-use crate::rules::Referee;
 
 /// The protocol has one letter for each column.
 const LARGEST: u8 = 25;
@@ -33,8 +32,9 @@ pub(crate) fn write(
         }
     };
     let _ = writeln!(out, "clear_board\nkomi {}", terms.komi);
-    let Script { stones, moves, .. } = Script::of(record, &terms.rules, referee, losses);
-    let is_handicap = stones.len() >= 2 && stones.iter().all(|stone| stone.0 == Color::Black);
+    let script = Script::of(record, &terms.rules, referee, losses);
+    let is_handicap = script.starts_with_handicap(record);
+    let Script { stones, moves, .. } = script;
     let (given, played) = stones.split_at(if is_handicap { stones.len() } else { 0 });
     if is_handicap {
         let vertices: Vec<String> = given.iter().map(|stone| size.vertex(stone.1)).collect();

@@ -93,7 +93,9 @@ fn read_nodes(nodes: &[&RawValue]) -> Read<GameTree> {
             );
         }
     }
-    tree.declare();
+    if tree.view().charset().is_utf8() {
+        tree.declare();
+    }
     Ok(tree)
 }
 

@@ -1,15 +1,15 @@
 //! Writes JSON: any report, and a whole tree as one of our records.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::{self, Write as _};
 
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
 use super::json::VERSION;
-use crate::safe_text::is_hazard;
 use crate::sgf::damage::hex;
 use crate::sgf::{Tree, escape, unescaped_text};
+use crate::text::safe::is_hazard;
 
 /// JSON may carry C1 controls bare, but terminals act on them.
 struct TerminalSafe;
@@ -61,6 +61,7 @@ fn put_value(value: &[u8], out: &mut Vec<u8>) {
 }
 
 pub(crate) fn write(tree: Tree<'_>, path: &str, game: u64, out: &mut Vec<u8>) {
+    out.reserve(tree.source().len() + 8 * tree.nodes().len() + 256);
     let _ = write!(out, "{{\"sgfkit\":{VERSION},\"path\":");
     put(path, out);
     let _ = write!(out, ",\"game\":{game},\"nodes\":[");
@@ -74,7 +75,13 @@ pub(crate) fn write(tree: Tree<'_>, path: &str, game: u64, out: &mut Vec<u8>) {
         if node > parent + 1 {
             let _ = write!(out, "\"parent\":{parent},");
         }
-        let mut uses = HashMap::new();
+        if let Some(&[_, color, _, x, y, _]) = tree.bare_move(node) {
+            out.extend_from_slice(&[
+                b'"', color, b'"', b':', b'[', b'"', x, y, b'"', b']', b'}', b',',
+            ]);
+            continue;
+        }
+        let mut uses = BTreeMap::new();
         let mut properties = tree.properties(node).peekable();
         while let Some(property) = properties.next() {
             let name = property.name();
@@ -89,7 +96,7 @@ pub(crate) fn write(tree: Tree<'_>, path: &str, game: u64, out: &mut Vec<u8>) {
             }
             out.extend_from_slice(b":[");
             for value in property.raw_values() {
-                put_value(value, out);
+                put_value(&tree.charset().escaped_bytewise(value), out);
                 out.push(b',');
             }
             close(out, b"],");

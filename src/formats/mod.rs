@@ -3,26 +3,22 @@
 //! A record in another format becomes a [`GameTree`] on the way in, so that everything above reads
 //! one kind of tree. Each node remembers the line that it came from.
 
+pub(crate) mod as_setup;
 mod gib;
-#[cfg(feature = "cli")]
 pub(crate) mod gtp;
-pub(crate) mod header;
 mod json;
 mod json_split;
-#[cfg(feature = "cli")]
 pub(crate) mod json_text;
-#[cfg(feature = "cli")]
 pub(crate) mod katago;
-mod loss;
-#[cfg(feature = "cli")]
+pub(crate) mod loss;
 pub(crate) mod moves;
 mod ngf;
 mod ogs;
 pub(crate) mod reshape;
-#[cfg(feature = "cli")]
+pub(crate) mod rows;
 mod script;
-#[cfg(feature = "cli")]
 pub(crate) mod sgf_text;
+pub(crate) mod transform;
 mod typed;
 mod ugf;
 
@@ -30,36 +26,14 @@ use encoding_rs::{Encoding, UTF_8};
 pub(crate) use loss::{Loss, Losses};
 
 use crate::Error;
-use crate::board::{Point, Size};
+use crate::go::rules::setup::{HandicapLayout, handicap_points};
+use crate::go::{Point, Size};
 use crate::record::Rank;
-use crate::rules::setup::{Layout, handicap_points};
-use crate::sgf::GameTree;
+pub(crate) use crate::record::source::{Flaw, Import, InputFormat};
 use crate::sgf::split::Cut;
 use crate::sgf::stream::Cutter;
-use crate::sgf::{MAX_NODES, Tree};
+use crate::sgf::{GameTree, MAX_NODES, Tree};
 use crate::text::{self, Evidence};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum InputFormat {
-    #[default]
-    Sgf,
-    Gib,
-    Ngf,
-    Ugf,
-    /// Ours, or that of OGS.
-    Json,
-    /// A position as text.
-    Diagram,
-}
-
-/// How a game in another format was read.
-#[derive(Clone)]
-pub(crate) struct Import {
-    pub encoding: &'static Encoding,
-    pub is_guess: bool,
-    /// In the order of their lines.
-    pub flaws: Vec<Flaw>,
-}
 
 /// A reason alone says why there is no game.
 struct Refused(Error);
@@ -75,12 +49,6 @@ fn too_large() -> Refused {
 }
 
 type Read<T> = Result<T, Refused>;
-
-#[derive(Clone)]
-pub(crate) struct Flaw {
-    pub line: u32,
-    pub message: String,
-}
 
 #[derive(Default)]
 struct Flaws(Vec<Flaw>);
@@ -175,19 +143,26 @@ impl InputFormat {
         given: Option<&'static Encoding>,
     ) -> Option<Result<(GameTree, Import), Error>> {
         type Reader = fn(&str, &mut Flaws) -> Read<GameTree>;
-        let (read, given, hint): (Reader, _, _) = match self {
+        let (read, told, declared): (Reader, _, _) = match self {
             InputFormat::Sgf => return None,
             InputFormat::Gib => (gib::read, given, gib::charset(bytes)),
             InputFormat::Ngf => (ngf::read, given, None),
             InputFormat::Ugf => (ugf::read, given, Some(ugf::charset(bytes))),
             InputFormat::Diagram => (typed::read, given, None),
-            InputFormat::Json => (json::read, None, Some(UTF_8)),
+            InputFormat::Json => (json::read, Some(UTF_8), None),
         };
-        let (text, encoding, evidence) = text::decode(bytes, given, hint);
+        let (text, mut encoding, evidence) = text::decode(bytes, told, declared);
         let mut flaws = Flaws::default();
-        let import = read(&text, &mut flaws).map(|tree| {
+        let import = read(&text, &mut flaws).map(|mut tree| {
+            if evidence == Evidence::Guessed {
+                tree.restore_bytes(encoding);
+            } else if !tree.view().charset().is_utf8() {
+                // Our JSON keeps the bytes of a game whose charset was not known.
+                tree.read_charset(given);
+                encoding = tree.view().charset().encoding;
+            }
             flaws.0.sort_by_key(|flaw| flaw.line);
-            (tree, Import { encoding, is_guess: evidence == Evidence::Guessed, flaws: flaws.0 })
+            (tree, Import { encoding, flaws: flaws.0 })
         });
         Some(import.map_err(|refused| refused.0))
     }
@@ -239,7 +214,7 @@ fn add_handicap(tree: &mut GameTree, size: Size, stones: u32, line: u32, flaws: 
     if stones > 0 {
         tree.push_text(Tree::ROOT, "HA", &stones.to_string());
     }
-    match handicap_points(size, stones, Layout::Gtp) {
+    match handicap_points(size, stones, HandicapLayout::Gtp) {
         _ if stones < 2 => {}
         Some(points) => tree.push_points(Tree::ROOT, "AB", points),
         None => {

@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::{Losses, script};
-use crate::board::{Color, Point};
+use crate::go::{Color, Point, Referee, Rules, Ruling};
+use crate::record::walk::{self, Observer, Step};
 use crate::record::{Action, Record};
-use crate::replay::{self, Observer, Step};
-use crate::rules::{Referee, Rules, Ruling};
 use crate::sgf::NodeIndex;
 
 #[derive(Clone, Copy)]
@@ -89,5 +88,5 @@ pub(crate) fn list(
     script::note_all_but_moves(record, losses);
     let mut lister = Lister { record, captured: Vec::new(), each };
     record.implied_stones.iter().for_each(|&point| lister.setup(0, point, Some(Color::Black)));
-    let _ = replay::play(record, rules, referee, record.tree.main_line(), &mut lister);
+    let _ = walk::play(record, rules, referee, record.tree.main_line(), &mut lister);
 }

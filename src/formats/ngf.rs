@@ -3,11 +3,9 @@
 use super::{
     Flaws, PLAYERS, Read, add_handicap, add_player, new_game, numbered_lines, point_at, square,
 };
-use crate::board::Color;
+use crate::go::{Color, Points};
 use crate::record::{DateReading, Outcome, Rank};
-use crate::rules::Points;
-use crate::sgf::GameTree;
-use crate::sgf::Tree;
+use crate::sgf::{GameTree, Tree};
 
 const HEADER_LINES: usize = 12;
 

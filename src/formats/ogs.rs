@@ -3,14 +3,11 @@
 use serde_json::Value;
 
 use super::{Flaws, PLAYERS, add_player, new_game, point_at};
-use crate::board::{Color, Point, Size};
-use crate::count::Survey;
-use crate::record::{Date, Outcome, Rank, Record, WonBy, custom_rules_value};
-use crate::replay;
-use crate::rules::setup::{Layout, handicap_points};
-use crate::rules::{self, ANY_RULES, Compensation, Points, Referee};
-use crate::sgf::GameTree;
-use crate::sgf::{NodeId, NodeIndex, Outline, Tree};
+use crate::go::rules::setup::{HandicapLayout, handicap_points};
+use crate::go::{ANY_RULES, Color, Compensation, Point, Points, Referee, Size, rules};
+use crate::record::{Date, Outcome, Rank, Record, WonBy, custom_rules_value, walk};
+use crate::score::count::Survey;
+use crate::sgf::{GameTree, NodeId, NodeIndex, Outline, Tree};
 
 fn points(joined: &Value) -> impl Iterator<Item = Point> {
     joined.as_str().unwrap_or_default().as_bytes().chunks(2).filter_map(Point::from_letters)
@@ -171,7 +168,7 @@ fn set_up(
     entries: &mut Vec<Entry>,
 ) -> Result<Start, String> {
     let stones = game["handicap"].as_u64().filter(|&stones| stones > 1).unwrap_or(0) as usize;
-    let fixed = handicap_points(size, stones as u32, Layout::Traditional);
+    let fixed = handicap_points(size, stones as u32, HandicapLayout::Traditional);
     let is_free = game["free_handicap_placement"].as_bool().unwrap_or_else(|| {
         let is_fixed_by_rule =
             matches!(game["rules"].as_str(), Some("japanese" | "korean" | "aga"));
@@ -180,15 +177,13 @@ fn set_up(
     let mut black: Vec<Point> = points(&game["initial_state"]["black"]).collect();
     let mut turn = if game["initial_player"] == "white" { Color::White } else { Color::Black };
     if stones > 0 && is_free {
-        // A pass uses up one of Black's turns too.
-        let placed = entries
-            .iter()
-            .take(stones)
-            .take_while(|entry| matches!(entry, Entry::Move(..)))
-            .count();
-        for entry in entries.drain(..placed) {
-            black.extend(if let Entry::Move(point, _) = entry { point } else { None });
+        // A pass between two handicap stones is no move of the game.
+        let (mut placed, mut turns) = (0, 0);
+        while let Some(Entry::Move(point, _)) = entries.get(turns).filter(|_| placed < stones) {
+            black.extend(point);
+            (placed, turns) = (placed + usize::from(point.is_some()), turns + 1);
         }
+        entries.drain(..turns);
         turn = Color::White;
     } else if stones > 0 && game.get("initial_state").is_none() {
         black = fixed
@@ -211,7 +206,7 @@ fn mark_territory(game: &Value, built: &mut GameTree, last: NodeIndex) -> Option
         && outcome(game).is_some_and(|result| result.margin().is_some());
     let record = Record::read(built.view()).ok().filter(|_| was_counted || !removed.is_empty())?;
     let mut referee = Referee::default();
-    replay::play_main_line(&record, ANY_RULES, &mut referee);
+    walk::play_main_line(&record, ANY_RULES, &mut referee);
     let (position, size) = (referee.board().position(), record.size);
     let is_dead = |point: &Point| position[*point].is_some() && removed.contains(point);
     let survey = Survey::of(&position, &size.points().filter(is_dead).collect::<Vec<_>>(), &[]);

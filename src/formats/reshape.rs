@@ -1,29 +1,35 @@
 //! Changes to a record's shape, properties and orientation that keep its reading.
 
-use super::header::{keep_reading, set_in_main_line};
 use super::{Loss, Losses};
-use crate::board::{Color, Point, Symmetry};
+use crate::Error;
+use crate::go::{Color, Point, Points, Symmetry};
+use crate::record::changes::{self, Setting, keep_reading, set_in_main_line};
 use crate::record::{Basis, Dialect, Komi, Outcome, Preferences, Record};
-use crate::rules::Points;
 use crate::sgf::spec::{self, ValueType};
 use crate::sgf::value::{self, Rectangle};
 use crate::sgf::{GameTree, Id, Property, Rewritten, Tree, escape, write};
 
+/// What is changed in a record on its way to another form.
 #[derive(Clone, Default)]
-pub(crate) struct Edits {
+pub struct Edits {
+    /// The properties that are removed.
     pub strip: Vec<String>,
-    pub set: Vec<(String, String)>,
+    /// Whether reviews are removed, ours and those of other programs.
+    pub strips_analysis: bool,
+    /// The properties that are given a value.
+    pub set: Vec<Setting>,
+    /// Turns or mirrors the board.
     pub symmetry: Symmetry,
+    /// Exchanges Black and White, with komi and result.
     pub swap_colors: bool,
 }
 
 /// Writes down the handicap stones that only the rest of the record implies.
 pub(crate) fn write_implied_stones(record: &Record<'_>, tree: &mut GameTree) {
-    tree.push_points(Tree::ROOT, "AB", record.implied_stones.iter().copied());
+    tree.push_setup(record.implied_stones.clone());
 }
 
 /// For a tree that is cut before its first move, which alone told whose turn it is.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn write_first_player(record: &Record<'_>, tree: &mut GameTree) {
     if record.opening().1 == Some(Color::White) && !tree.view().has(Id::PL) {
         tree.push_text(Tree::ROOT, "PL", "W");
@@ -47,23 +53,25 @@ fn renamed(property: &Property<'_>, name: String) -> Rewritten {
 }
 
 impl Edits {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-    pub fn are_none(&self) -> bool {
+    pub(crate) fn are_none(&self) -> bool {
         self.strip.is_empty()
+            && !self.strips_analysis
             && self.set.is_empty()
             && self.symmetry == Symmetry::default()
             && !self.swap_colors
     }
 
-    fn touches(&self, name: &str) -> bool {
-        self.strip
-            .iter()
-            .chain(self.set.iter().map(|(name, _)| name))
-            .any(|touched| touched == name)
+    fn strips(&self, name: &str) -> bool {
+        self.strip.iter().any(|stripped| stripped == name)
     }
 
     /// `tree` holds `record`, or a part of it.
-    pub fn apply(&self, record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
+    pub(crate) fn apply(
+        &self,
+        record: &Record<'_>,
+        tree: &mut GameTree,
+        losses: &mut Losses,
+    ) -> Result<(), Error> {
         tree.rewrite(Tree::ROOT, |property| {
             let (standard, _) =
                 record.dialect.renamed().iter().find(|pair| pair.1 == property.id())?;
@@ -71,7 +79,13 @@ impl Edits {
             is_free.then(|| renamed(property, standard.to_string()))
         });
         let (mut komi, mut outcome) = (record.komi(), record.outcome());
-        if self.symmetry != Symmetry::default() {
+        let is_turned = self.symmetry != Symmetry::default();
+        if self.strips_analysis {
+            tree.remove_analysis();
+        }
+        // Its comments name points and players, so it is written anew.
+        let review = (is_turned || self.swap_colors).then(|| tree.take_review()).flatten();
+        if is_turned {
             self.turn(record, tree, losses);
         }
         if self.swap_colors {
@@ -82,25 +96,28 @@ impl Edits {
             };
             outcome = outcome.map(swapped);
         }
+        if let Some(review) = review {
+            let turned =
+                review.turned(&Record::read(tree.view())?, self.symmetry, self.swap_colors);
+            losses.extend(tree.add_review(&turned).is_err().then_some(Loss::Analysis));
+        }
         tree.rewrite_all(
             |color, point| (color, point),
             |property| {
-                self.strip.iter().any(|name| *name == property.name()).then(Rewritten::default)
+                let name = property.name();
+                let is_stale =
+                    (is_turned || self.swap_colors) && GameTree::is_opaque_analysis(&name);
+                losses.extend((is_stale && !self.strips(&name)).then_some(Loss::Analysis));
+                (is_stale || self.strips(&name)).then(Rewritten::default)
             },
         );
-        for (name, text) in &self.set {
-            tree.set_once(name, escape(text), &tree.nodes().collect::<Vec<_>>());
+        let is_fox = record.dialect == Dialect::Fox && !self.strips("XD");
+        let komi = komi.recorded.filter(|_| !self.strips("KM"));
+        keep_reading(tree, is_fox, komi, outcome.filter(|_| !self.strips("RE")));
+        if !self.set.is_empty() {
+            changes::set(tree, &self.set)?;
         }
-        let given = |wanted: &str| {
-            self.set.iter().rfind(|(name, _)| name == wanted).map(|(_, text)| text.as_str())
-        };
-        let komi = if self.touches("KM") {
-            given("KM").and_then(Points::parse).filter(|&komi| komi == Points::ZERO)
-        } else {
-            komi.recorded
-        };
-        let is_fox = record.dialect == Dialect::Fox && !self.touches("XD");
-        keep_reading(tree, is_fox, komi, outcome.filter(|_| !self.touches("RE")));
+        Ok(())
     }
 
     fn turn(&self, record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
@@ -109,7 +126,21 @@ impl Edits {
         let one = |raw: &[u8]| Some(turned(value::point(raw)?)?.letters().to_vec());
         let pair = |(a, b): (Point, Point)| [&a.letters()[..], b":", &b.letters()].concat();
         let both = |raw: &[u8]| value::point_pair(raw).and_then(|(a, b)| turned(a).zip(turned(b)));
-        let mut turn_value = |id: Id, raw: &[u8]| {
+        let names_a_move = |raw: &[u8]| {
+            let mut words = str::from_utf8(raw).unwrap_or_default().split_whitespace();
+            words.any(|word| {
+                word.ends_with(|last: char| last.is_ascii_digit()) && size.point(word).is_some()
+            })
+        };
+        let mut turn_value = |id: Id, name: &str, raw: &[u8]| {
+            // A mark that another copy's mark has displaced.
+            if let (Id::XO, Some((mark, rest))) = (id, raw.split_at_checked(3))
+                && ["TR:", "SQ:", "CR:", "MA:", "SL:", "LB:", "TB:", "TW:"]
+                    .iter()
+                    .any(|known| known.as_bytes() == mark)
+            {
+                return Some([mark, &one(rest.get(..2)?)?, &rest[2..]].concat());
+            }
             let form = match id {
                 // Dropped from the standard, and so not checked, but they name points all the same.
                 Id::RG | Id::SC | Id::SE | Id::EX => Some(ValueType::Points),
@@ -131,9 +162,9 @@ impl Edits {
                     Some(write::size_value(self.symmetry.size_after(size)).into_bytes())
                 }
                 None | Some(ValueType::Opaque) => {
-                    losses.extend(
-                        (raw.len() == 2 && one(raw).is_some()).then_some(Loss::PrivatePoints),
-                    );
+                    let is_point = (raw.len() == 2 && one(raw).is_some()) || names_a_move(raw);
+                    let is_private = !GameTree::is_opaque_analysis(name) && !name.starts_with('X');
+                    losses.extend((is_point && is_private).then_some(Loss::PrivatePoints));
                     None
                 }
                 Some(_) => None,
@@ -141,7 +172,9 @@ impl Edits {
         };
         tree.rewrite_all(
             |color, point| (color, turned(point).unwrap_or(point)),
-            |property| with_values(property, |raw| turn_value(property.id(), raw)),
+            |property| {
+                with_values(property, |raw| turn_value(property.id(), &property.name(), raw))
+            },
         );
     }
 }
@@ -176,6 +209,26 @@ fn swap_colors(record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
         match PAIRS.iter().find(|pair| pair.contains(&&*name)) {
             Some(pair) => Some(renamed(property, pair[usize::from(pair[0] == name)].to_owned())),
             None if property.id() == Id::HA => Some(Rewritten::default()),
+            // Sabaki's chance for Black to win, in per cent, and Black's lead.
+            None if matches!(&*name, "SBKV" | "SBKS") => {
+                let even = Points::whole(if name == "SBKV" { 100 } else { 0 });
+                let other_side = property
+                    .simple_text()
+                    .trim()
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|number| number.is_finite())
+                    .map(|number| {
+                        even - Points::from_hundredths(
+                            (number.clamp(-1e6, 1e6) * 100.0).round() as i32
+                        )
+                    });
+                losses.extend(other_side.is_none().then_some(Loss::Analysis));
+                Some((
+                    name.into_owned(),
+                    Vec::from_iter(other_side.map(|value| value.to_string().into())),
+                ))
+            }
             None => {
                 with_values(property, |raw| Some(swapped_value(property.id(), raw, losses)?.into()))
             }
@@ -188,8 +241,8 @@ fn swap_colors(record: &Record<'_>, tree: &mut GameTree, losses: &mut Losses) {
     // Rules that are told by the komi cannot be told by its negative.
     let defaults = Preferences::default();
     let terms = defaults.terms(record);
-    if terms.rules_basis == Basis::Assumed && *terms.rules != crate::rules::JAPANESE {
-        tree.set_once("RU", escape(terms.rules.sgf_name()), &[tree.root()]);
+    if terms.rules_basis == Basis::Assumed && *terms.rules != crate::go::JAPANESE {
+        set_in_main_line(tree, "RU", escape(terms.rules.sgf_name()));
     }
 }
 
@@ -204,8 +257,8 @@ fn swapped_value(id: Id, raw: &[u8], losses: &mut Losses) -> Option<String> {
         )
         .filter(|negated| value::is_real(negated.as_bytes())),
         Id::RE => match (text().split_once('+'), Outcome::read(text())) {
-            (Some(("B", how)), _) => Some(format!("W+{how}")),
-            (Some(("W", how)), _) => Some(format!("B+{how}")),
+            (Some(("B", how)), Some(_)) => Some(format!("W+{how}")),
+            (Some(("W", how)), Some(_)) => Some(format!("B+{how}")),
             (_, Some(outcome)) => outcome.winner().map(|_| swapped(outcome).to_string()),
             (_, None) => {
                 losses.extend((!raw.is_empty()).then_some(Loss::Result));

@@ -3,17 +3,16 @@
 use std::ops::ControlFlow;
 
 use super::{Loss, Losses};
-use crate::board::{Color, Point};
+use crate::go::{Color, Move, Point, Referee, Rules, Ruling, Violation};
 use crate::record::Record;
-use crate::replay::{self, Observer, Step};
-use crate::rules::{Referee, Rules, Ruling, Violation};
+use crate::record::walk::{self, Observer, Step};
 use crate::sgf::{Id, NodeIndex};
 
 #[derive(Default)]
 pub(super) struct Script {
     pub stones: Vec<(Color, Point)>,
     /// `None` is a pass.
-    pub moves: Vec<(Color, Option<Point>)>,
+    pub moves: Vec<Move>,
     cut: Option<Loss>,
 }
 
@@ -45,15 +44,28 @@ impl Script {
         referee: &mut Referee,
         losses: &mut Losses,
     ) -> Script {
-        replay::play_until(record, rules, referee, record.tree.main_line(), 0);
+        let mut script = Script::default();
+        let _ = walk::play(record, rules, referee, record.tree.main_line(), &mut script);
+        // An engine must be given a handicap as stones, however the record has it.
+        let placing = script.moves.len().min(record.handicap_turns() as usize);
+        walk::play_until(record, rules, referee, record.tree.main_line(), 0);
         let board = referee.board();
-        let stones =
+        script.stones =
             record.size.points().filter_map(|point| Some((board.get(point)?, point))).collect();
-        let mut script = Script { stones, ..Script::default() };
-        let _ = replay::play(record, rules, referee, record.tree.main_line(), &mut script);
+        let placed =
+            script.moves.drain(..placing).filter_map(|(color, point)| Some((color, point?)));
+        script.stones.extend(placed);
+        script.stones.sort_by_key(|stone| (stone.1.y(), stone.1.x()));
         losses.extend(script.cut);
         note_all_but_moves(record, losses);
         script
+    }
+
+    /// Whether the starting stones are the record's handicap, and nothing else.
+    pub fn starts_with_handicap(&self, record: &Record<'_>) -> bool {
+        record.handicap > 0
+            && self.stones.len() == record.handicap as usize
+            && self.stones.iter().all(|stone| stone.0 == Color::Black)
     }
 }
 

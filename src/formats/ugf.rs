@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use encoding_rs::{Encoding, SHIFT_JIS};
 
 use super::{Flaws, PLAYERS, Read, add_player, new_game, numbered_lines, point_at, square};
-use crate::board::{ByColor, Color, Point, Size};
+use crate::go::{ByColor, Color, Point, Points, Size, rules};
 use crate::record::{DateReading, Outcome, WonBy};
-use crate::rules::{self, Points};
-use crate::sgf::GameTree;
-use crate::sgf::{NodeIndex, Tree, escape};
+use crate::sgf::{GameTree, NodeIndex, Tree, escape};
 use crate::text::charset_named;
 
 const SECTIONS: [&str; 8] = [

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::date_text::{self, Written};
+
 /// A year, a month or a day. Parts not given are 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date {
@@ -19,7 +21,7 @@ pub(crate) enum DateReading {
     Standard(Date),
     /// One date in another spelling, perhaps with a time of day.
     Respelt(Date),
-    /// A range, an estimate or prose, with the first date in it if there is one.
+    /// A range or an estimate, with its first date. Text that is not understood has none.
     Loose(Option<Date>),
     /// A day that no calendar has.
     Impossible(Date),
@@ -55,16 +57,22 @@ impl Date {
             4 | 6 | 9 | 11 => 30,
             _ => 31,
         };
-        self.month <= 12 && self.day <= days
+        self.month <= 12 && self.day <= days && (self.month > 0 || self.day == 0)
     }
 }
 
 impl DateReading {
     pub fn of(text: &str) -> DateReading {
-        standard(text, |_| {}).unwrap_or_else(|| match lenient(text) {
-            Some((date, _)) if !date.exists() => DateReading::Impossible(date),
-            Some((date, true)) => DateReading::Respelt(date),
-            found => DateReading::Loose(found.map(|(date, _)| date)),
+        standard(text, |_| {}).unwrap_or_else(|| {
+            let Some(Written { parts: [year, month, day], is_exact }) = date_text::read(text)
+            else {
+                return DateReading::Loose(None);
+            };
+            match (Date { year, month, day }) {
+                date if !date.exists() => DateReading::Impossible(date),
+                date if is_exact => DateReading::Respelt(date),
+                date => DateReading::Loose(Some(date)),
+            }
         })
     }
 
@@ -147,41 +155,6 @@ fn standard(text: &str, mut each: impl FnMut(Date)) -> Option<DateReading> {
         (first, last) = (first.or(Some(date)), Some(date));
     }
     first.map(DateReading::Standard)
-}
-
-/// The first date that starts with its year, and whether the text says no more than that.
-fn lenient(text: &str) -> Option<(Date, bool)> {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let mut rest = text;
-    loop {
-        rest = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
-        match digits(rest) {
-            0 => return None,
-            4 | 8 => break,
-            other => rest = &rest[other..],
-        }
-    }
-    let leads = rest.len() == text.len();
-    let compact = digits(rest) == 8;
-    let mut parts = [rest[..4].parse().ok()?, 0, 0];
-    rest = &rest[4..];
-    for part in &mut parts[1..] {
-        let separated =
-            rest.strip_prefix(['-', '.', '/', '年', '月', '년', '월']).map(str::trim_start);
-        let Some(next) = separated.or(compact.then_some(rest)) else { break };
-        let length = if compact { 2 } else { digits(next) };
-        if !(1..=2).contains(&length) {
-            break;
-        }
-        (*part, rest) = (next[..length].parse().ok()?, &next[length..]);
-    }
-    let [year, month, day] = parts;
-    let rest = rest.trim_start_matches(['年', '月', '日', '년', '월', '일']);
-    let is_time = rest.starts_with([' ', 'T'])
-        && rest.contains(':')
-        && rest.chars().all(|c| c.is_ascii_digit() || " TZ:.+-[]".contains(c));
-    let date = Date { year, month, day: if month == 0 { 0 } else { day } };
-    (year > 0).then_some((date, leads && (rest.is_empty() || is_time)))
 }
 
 impl fmt::Display for Date {

@@ -1,9 +1,9 @@
 //! Everything that we know about how particular servers and programs bend SGF's values.
 
-use super::{Outcome, Record, WonBy};
-use crate::board::{Color, Point, Size};
-use crate::rules::setup::{Layout, handicap_points};
-use crate::rules::{self, Points, Rules};
+use super::amount::{self, Unit};
+use super::{Action, Outcome, Record, ResultReading, WonBy};
+use crate::go::rules::setup::{HandicapLayout, handicap_points, is_customary};
+use crate::go::{Color, Point, Points, Size};
 use crate::sgf::{Id, Tree, value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,37 +80,60 @@ fn is_in_stones(value: Points) -> bool {
     matches!(value.fraction(), 25 | 75)
 }
 
+/// We pin the standard dialect where we write a komi that would be taken for another.
+fn is_literal(record: &Record<'_>) -> bool {
+    record.tree.filled_in(0..1, Id::XD).is_some_and(|pin| pin.raw() == b"standard")
+}
+
 pub(super) fn komi(record: &Record<'_>) -> Komi {
     let Some(text) = record.info_text(Id::KM) else { return Komi::default() };
-    let Some((mut komi, unit)) = super::outcome::amount(&text) else { return Komi::default() };
+    let Some((mut komi, unit)) = amount::read(&text) else { return Komi::default() };
     let is_fox = record.dialect == Dialect::Fox;
-    if is_fox
-        && komi == Points::ZERO
-        && record.handicap == 0
-        && record.recorded_handicap() != Some(1)
-    {
+    let is_even = record.handicap == 0 && record.recorded_handicap() != Some(1);
+    let has_half_point = || {
+        let margin = record.written_result().and_then(|result| result.outcome.margin());
+        record.recorded_handicap() == Some(0)
+            && margin.is_some_and(|margin| margin.fraction() == 50)
+    };
+    if is_fox && komi == Points::ZERO && (is_even || has_half_point()) {
         return Komi { implied: Some(Points::from_hundredths(650)), ..Komi::default() };
     }
     // Whole numbers up to 100 are real komi on other servers.
     let whole = komi.hundredths() / 100;
-    let in_hundredths = !text.contains('.') && whole % 25 == 0 && (is_fox || whole.abs() >= 225);
-    let mut in_stones = unit.is_stones();
+    let in_hundredths =
+        unit.is_none() && !text.contains('.') && whole % 25 == 0 && (is_fox || whole.abs() >= 225);
+    let mut in_stones = unit == Some(Unit::Stones);
     if in_hundredths && whole != 0 {
         komi = Points::from_hundredths(whole as i32);
         let chinese = || record.recorded_rules().is_some_and(|rules| rules.result_in_stones);
         in_stones |= (100..=400).contains(&whole) && chinese();
     }
-    in_stones |= is_in_stones(komi);
+    in_stones |= is_in_stones(komi) && unit.is_none() && (in_hundredths || !is_literal(record));
     Komi { recorded: Some(if in_stones { komi * 2 } else { komi }), implied: None, in_stones }
 }
 
 /// Puts a result as written into points.
-pub(super) fn outcome(record: &Record<'_>, written: Outcome) -> Outcome {
+pub(super) fn outcome(record: &Record<'_>, reading: ResultReading) -> Outcome {
+    let written = reading.outcome;
     let Outcome::Win(winner, WonBy::Points(margin)) = written else { return written };
     let won_by = match margin.hundredths() {
+        // Where territory is counted, people also say stones for points.
+        _ if reading.is_in_whole_stones
+            && record.recorded_rules().is_some_and(|rules| !rules.result_in_stones)
+            && record.dialect != Dialect::Fox =>
+        {
+            WonBy::Unknown
+        }
+        _ if !reading.is_bare_number => return written,
+        // `B+0` is a tie that the rules give to Black.
+        0 if record.info(Id::RE).is_some_and(|result| !result.raw().contains(&b'.')) => {
+            return written;
+        }
         // Fox's codes for a win without a count.
         0..=9 => WonBy::Unknown,
-        _ if record.info_text(Id::RE).is_some_and(|text| text.contains('子')) => return written,
+        _ if is_in_stones(margin) && record.komi().recorded.is_some_and(is_in_stones) => {
+            return written;
+        }
         _ if is_in_stones(margin) => WonBy::Points(margin * 2),
         _ if margin.fraction() % 50 == 0 && record.dialect != Dialect::Fox => return written,
         // A quarter of a stone rounded to one decimal.
@@ -126,6 +149,35 @@ pub(super) fn outcome(record: &Record<'_>, written: Outcome) -> Outcome {
     Outcome::Win(winner, won_by)
 }
 
+/// The stones of a handicap that is written as Black's first moves, with no `HA` to say so.
+///
+/// Fox does that wherever the stones lie. Elsewhere two black moves in a row may as well be a lost
+/// white one, so they must be on the points of a fixed handicap.
+pub(super) fn handicap_as_moves(record: &Record<'_>) -> u32 {
+    let mover = |node: usize| Some(record.tree.nodes().get(node)?.plain_move()?.0);
+    if [0, 1, 2].map(mover) == [None, Some(Color::Black), Some(Color::White)] {
+        return 0;
+    }
+    let mut moves = record.main_line_moves().peekable();
+    let mut stones = Vec::new();
+    while let Some(&(Color::Black, Action::Play(point))) = moves.peek() {
+        if !record.size.contains(point) || stones.contains(&point) {
+            return 0;
+        }
+        stones.push(point);
+        moves.next();
+    }
+    if stones.len() < 2 || !record.opening().0.is_empty() {
+        return 0;
+    }
+    // A position is also entered as all the black stones and then all the white ones.
+    let replies = [moves.next(), moves.next()].map(|played| played.map(|played| played.0));
+    let is_game = matches!(replies, [Some(Color::White), Some(Color::Black) | None] | [None, _]);
+    let is_handicap =
+        (record.dialect == Dialect::Fox && is_game) || is_customary(record.size, &stones);
+    if is_handicap { stones.len() as u32 } else { 0 }
+}
+
 /// With `HA` of two or more, no setup and White to move, the stones were there all the same.
 pub(super) fn implied_stones(record: &Record<'_>) -> Vec<Point> {
     if record.handicap == 0 || record.opening() != (Vec::new(), Some(Color::White)) {
@@ -133,15 +185,16 @@ pub(super) fn implied_stones(record: &Record<'_>) -> Vec<Point> {
     }
     let year = record.date().and_then(|date| date.first()).map(|date| date.year);
     let layouts = match record.dialect {
-        Dialect::Fox if year.is_some_and(|year| year <= 2015) => [Layout::EarlyFox, Layout::Gtp],
-        Dialect::Fox => [Layout::Gtp, Layout::EarlyFox],
-        _ => [Layout::Gtp, Layout::Traditional],
+        Dialect::Fox if year.is_some_and(|year| year <= 2015) => {
+            [HandicapLayout::EarlyFox, HandicapLayout::Gtp]
+        }
+        Dialect::Fox => [HandicapLayout::Gtp, HandicapLayout::EarlyFox],
+        _ => [HandicapLayout::Gtp, HandicapLayout::Traditional],
     };
     // The usual layout, unless an early move lands on it and not on the other.
     let first_clash = |points: &Vec<Point>| {
         let mut early = record.main_line_moves().take(60);
-        let clash =
-            early.position(|(_, action)| points.iter().any(|&p| action == super::Action::Play(p)));
+        let clash = early.position(|(_, action)| points.iter().any(|&p| action == Action::Play(p)));
         std::cmp::Reverse(clash.unwrap_or(usize::MAX))
     };
     let candidates =
@@ -163,38 +216,4 @@ pub(super) fn odd_pass(tree: Tree<'_>, size: Size) -> Option<Point> {
     };
     let uses = tree.main_line().filter(|&node| written(node)).count();
     (uses >= 2 || side == 18).then_some(corner)
-}
-
-/// Reads KataGo's spelling, as in `koSIMPLEscoreAREAtaxNONEsui0whbN`.
-pub(crate) fn katago_rules(text: &str) -> Option<Rules> {
-    if !(text.starts_with("ko") && text.contains("score")) {
-        return None;
-    }
-    let mut rules =
-        rules::preset(if text.contains("scoreTERRITORY") { "japanese" } else { "new-zealand" })?
-            .clone();
-    rules.name = text.to_owned().into();
-    for (word, key, value) in [
-        ("scoreTERRITORY", "cleanup-phases", "true"),
-        ("scoreTERRITORY", "bent-four", "played-out"),
-        ("button1", "button", "true"),
-        ("score", "friendly-pass", "false"),
-        ("fpok1", "friendly-pass", "true"),
-        ("koSIMPLE", "ko", "basic"),
-        ("koPOSITIONAL", "ko", "positional"),
-        ("koSITUATIONAL", "ko", "situational"),
-        ("taxNONE", "seki-eyes", "true"),
-        ("taxSEKI", "seki-eyes", "false"),
-        ("taxALL", "seki-eyes", "false"),
-        ("taxALL", "group-tax", "true"),
-        ("sui0", "suicide", "forbidden"),
-        ("sui1", "suicide", "multi-stone"),
-        ("whbN", "compensation", "n"),
-        ("whbN-1", "compensation", "n-1"),
-    ] {
-        if text.contains(word) {
-            rules.set(key, value).ok()?;
-        }
-    }
-    Some(rules)
 }

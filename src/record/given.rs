@@ -1,28 +1,18 @@
 //! Checks a value that a user gives a property, before it is written into any record.
 
-use super::outcome::amount;
 use super::typed_date::{self, DayOrder};
-use super::{DateReading, Outcome, Rank, Record, WonBy, dialect};
-use crate::board::Size;
-use crate::rules::{self, Points};
+use super::{Rank, Record, RuleName};
+use crate::go::{Points, Size};
 use crate::sgf::spec::{self, ValueType};
 use crate::sgf::value::{self, Rectangle};
 use crate::sgf::{GameTree, Id, Tree};
 
 /// What the property takes, if `text` could not be read back as that.
-pub(crate) fn wanted_instead(name: &str, text: &str) -> Option<&'static str> {
+fn wanted_instead(name: &str, text: &str) -> Option<&'static str> {
     let (id, text) = (Id::read(name.as_bytes()), text.trim());
     let raw = text.as_bytes();
     let (fits, wanted) = match (id, spec::of(id)?.value_type) {
         _ if text.is_empty() => return None,
-        (Id::KM, _) => (amount(text).is_some(), "a number of points, such as 6.5"),
-        (Id::HA, _) => (text.parse::<u16>().is_ok(), "a number of stones"),
-        (Id::RE, _) => (Outcome::read(text).is_some(), "a result, such as B+R or W+2.5"),
-        (Id::DT, _) => (DateReading::of(text).first().is_some(), "a date, such as 1846-09-11"),
-        // Old records give hours, as in `5h`.
-        (Id::TM, _) => {
-            (text.starts_with(|first: char| first.is_ascii_digit()), "a number of seconds")
-        }
         (_, ValueType::Number) => (value::number(raw).is_some(), "a whole number"),
         (_, ValueType::Real) => (value::is_real(raw), "a number"),
         (_, ValueType::Double) => (matches!(text, "1" | "2"), "1 or 2"),
@@ -46,18 +36,23 @@ pub(crate) fn standard_form(
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(format!("`{text:.40}` has damaged characters"));
     }
-    if text.contains(|letter: char| letter.is_control() && (id != Id::GC || letter != '\n')) {
+    if text.contains(|letter: char| {
+        letter.is_control() && (!matches!(id, Id::GC | Id::C) || letter != '\n')
+    }) {
         return Err(unfit("one line of text"));
     }
     let standard = match id {
         Id::DT => return typed_date::standard_form(text, order).map_err(|wanted| unfit(&wanted)),
         Id::KM => alone(name, text, |record| record.komi().recorded)
             .filter(|komi| komi.fraction() % 50 == 0)
+            // A komi of 300 would be read back as hundredths.
+            .filter(|komi| {
+                alone(name, &komi.to_string(), |record| record.komi().recorded) == Some(*komi)
+            })
             .map(|komi| komi.to_string())
             .ok_or("a komi in points, such as 6.5"),
-        Id::RE => alone(name, text, |record| record.outcome())
-            .filter(|&outcome| is_whole_result(outcome, text))
-            .map(|outcome| outcome.to_string())
+        Id::RE => alone(name, text, |record| record.outcome().zip(record.written_result()))
+            .map(|(outcome, read)| if read.says_more { text.into() } else { outcome.to_string() })
             .ok_or("a result, such as B+R, W+2.5, 0 or Void"),
         Id::HA => Points::parse(text)
             .filter(|stones| stones.fraction() == 0 && (0..=40_000).contains(&stones.hundredths()))
@@ -65,9 +60,8 @@ pub(crate) fn standard_form(
             .ok_or("a number of stones"),
         Id::TM => seconds(text).map(|time| time.to_string()).ok_or("seconds, or 90m or 8h"),
         Id::BR | Id::WR => Ok(Rank::read_bare(text).map_or(text.into(), |rank| rank.to_string())),
-        Id::RU => (rules::preset(text).map(|rules| rules.sgf_name()))
-            .or(dialect::katago_rules(text).map(|_| text))
-            .map(str::to_owned)
+        Id::RU => RuleName::read(text)
+            .map(|name| name.standard.unwrap_or(text).to_owned())
             .ok_or("a rule set that `sgfkit rules` lists"),
         _ => wanted_instead(name, text).map_or(Ok(text.to_owned()), Err),
     };
@@ -79,12 +73,6 @@ fn alone<T>(name: &str, text: &str, read: impl Fn(&Record<'_>) -> Option<T>) -> 
     let mut tree = GameTree::new(Size::STANDARD);
     tree.push_text(Tree::ROOT, name, text);
     read(&Record::read(tree.view()).ok()?)
-}
-
-/// A record's `B+whatever` is read as a win, but a person who types it has made a slip.
-fn is_whole_result(outcome: Outcome, text: &str) -> bool {
-    let says_more = text.split_once('+').is_some_and(|(_, how)| !matches!(how.trim(), "" | "?"));
-    !(matches!(outcome, Outcome::Win(_, WonBy::Unknown)) && says_more)
 }
 
 /// As in `5400`, `90m` and `1h 30m`.
@@ -134,6 +122,10 @@ mod tests {
             ("RE", "jigo", Some("0")),
             ("RE", "B+", Some("B+")),
             ("RE", "B+2..5", None),
+            ("RE", "B+whatever", None),
+            ("RE", "W+R (move 150)", Some("W+R (move 150)")),
+            ("RU", "AGA (Territory)", Some("AGA (Territory)")),
+            ("RU", "TrompTaylor", Some("TrompTaylor")),
             ("HA", "2.0", Some("2")),
             ("HA", "-2", None),
             ("TM", "8h", Some("28800")),

@@ -3,22 +3,28 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::{DateReading, Dialect, Komi, Outcome, Record, Winner, dialect};
-use crate::board::Color;
-use crate::rules::{self, Points, Rules};
+use super::{
+    DateReading, Dialect, Komi, Outcome, Record, ResultReading, RuleName, Winner, dialect,
+};
+use crate::go::{Color, Points, Rules};
 use crate::sgf::spec::{self, Role};
 use crate::sgf::{Id, NodeIndex, Property, Tree};
 
 impl<'a> Record<'a> {
     /// The first value of a game-information property that is not blank.
-    #[inline]
+    #[inline(always)]
     pub fn info(&self, id: Id) -> Option<Property<'a>> {
         let tree = self.tree;
         let standard = match &self.branch {
             None => tree.filled_in(tree.main_line(), id),
-            Some(nodes) => nodes.iter().find_map(|&node| tree.filled_in(node..node + 1, id)),
+            Some(nodes) => self.info_among(nodes, id),
         };
         standard.or_else(|| tree.filled_in(0..1, self.dialect.stand_in(id)?))
+    }
+
+    #[cold]
+    fn info_among(&self, nodes: &[NodeIndex], id: Id) -> Option<Property<'a>> {
+        nodes.iter().find_map(|&node| self.tree.filled_in(node..node + 1, id))
     }
 
     pub fn has_game_info(&self, node: NodeIndex) -> bool {
@@ -55,14 +61,49 @@ impl<'a> Record<'a> {
         Some(self.info(id)?.trimmed_text())
     }
 
+    /// Whether a server wrote it, and so filled the header with its own accounts, day and terms.
+    pub fn is_from_server(&self) -> bool {
+        const SERVERS: [&str; 8] =
+            ["kgs", "ogs", "igs", "pandanet", "tygem", "fox", "wbaduk", "cyberoro"];
+        let names_server = |place: Cow<'_, str>| {
+            let mut words = place.split(|sign: char| !sign.is_alphanumeric());
+            words.any(|word| SERVERS.iter().any(|server| server.eq_ignore_ascii_case(word)))
+        };
+        self.dialect == Dialect::Fox || self.info_text(Id::PC).is_some_and(names_server)
+    }
+
+    /// Whether the rank in `BR` or `WR` is a professional one, if the record shows that. A bare `9d`
+    /// does not, unless a server gave it to one of its own players.
+    pub fn has_professional_rank(&self, id: Id) -> Option<bool> {
+        let text = self.info_text(id)?;
+        match super::Rank::read(&text) {
+            None => super::Rank::is_called_professional(&text),
+            Some(super::Rank::Professional(_)) => Some(true),
+            Some(super::Rank::Kyu(_)) => Some(false),
+            Some(super::Rank::Dan(_)) => super::Rank::is_called_professional(&text)
+                .or((self.is_from_server() && self.info(Id::EV).is_none()).then_some(false)),
+        }
+    }
+
+    /// How much of the header somebody has taken trouble over. A server writes most of it anyway.
+    pub fn attestation(&self) -> u8 {
+        let stock = [Id::PB, Id::PW, Id::BR, Id::WR, Id::DT, Id::KM, Id::RU, Id::RE, Id::PC];
+        let count = |ids: &[Id]| ids.iter().filter(|&&id| self.info(id).is_some()).count() as u8;
+        let whole = count(&stock) + 2 * count(&[Id::EV, Id::RO, Id::SO]);
+        if self.is_from_server() { whole.min(5) + 2 * count(&[Id::EV]) } else { 2 * whole }
+    }
+
     pub fn komi(&self) -> Komi {
         *self.komi.get_or_init(|| dialect::komi(self))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        *self
-            .outcome
-            .get_or_init(|| Some(dialect::outcome(self, Outcome::read(&self.info_text(Id::RE)?)?)))
+        *self.outcome.get_or_init(|| Some(dialect::outcome(self, self.written_result()?)))
+    }
+
+    /// What `RE` says, before a dialect is allowed for.
+    pub fn written_result(&self) -> Option<ResultReading> {
+        ResultReading::of(&self.info_text(Id::RE)?, self.size)
     }
 
     /// Black minus White, if the record says that the game was counted.
@@ -110,19 +151,16 @@ impl<'a> Record<'a> {
         if let Some(custom) = self.custom_rules() {
             return Some(Cow::Owned(custom));
         }
-        let name = self.info_text(Id::RU)?;
-        rules::preset(&name)
-            .map(Cow::Borrowed)
-            .or_else(|| dialect::katago_rules(&name).map(Cow::Owned))
+        Some(RuleName::read(&self.info_text(Id::RU)?)?.rules)
     }
 
-    /// The standard's name of the rule set, if `RU` calls it something else.
+    /// The standard's name of the rule set, if `RU` calls it something else and says no more.
     pub fn respelt_rules(&self) -> Option<&'static str> {
         let written = self.info_text(Id::RU).filter(|_| self.info(Id::XR).is_none())?;
-        let rules = rules::preset(&written)?;
-        let is_usual =
-            [rules.name(), rules.sgf_name()].iter().any(|name| name.eq_ignore_ascii_case(&written));
-        (!is_usual).then(|| rules.sgf_name())
+        let name = RuleName::read(&written)?;
+        let usual = name.standard?;
+        let mut spellings = [name.rules.name(), usual].into_iter();
+        (!spellings.any(|spelling| spelling.eq_ignore_ascii_case(&written))).then_some(usual)
     }
 
     /// `HA` as written, if it is a number of stones that fits the board.
@@ -137,16 +175,23 @@ impl<'a> Record<'a> {
         self.handicap.max(u32::from(self.recorded_handicap() == Some(1)))
     }
 
+    /// Whether `HA` denies a handicap that Black's first moves place.
+    pub fn understates_handicap(&self) -> bool {
+        self.recorded_handicap().is_some_and(|stones| stones < 2) && self.handicap_turns() > 0
+    }
+
     pub(super) fn read_handicap(&self) -> u32 {
         let stones = match self.recorded_handicap() {
             Some(stones @ 2..) => stones,
-            _ if self.tree.first_in(self.tree.main_line(), Id::AB).is_none() => 0,
+            _ if self.tree.first_in(self.tree.main_line(), Id::AB).is_none() => {
+                dialect::handicap_as_moves(self)
+            }
             // Black stones alone with White to move are a handicap, whatever `HA` says.
             _ => match self.opening() {
                 (setup, Some(Color::White)) if setup.iter().all(|s| s.1 == Some(Color::Black)) => {
                     setup.len() as u32
                 }
-                _ => 0,
+                _ => dialect::handicap_as_moves(self),
             },
         };
         if stones < 2 { 0 } else { stones }

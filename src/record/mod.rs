@@ -1,42 +1,57 @@
 //! A typed view of a tree: board size, game information, moves and setup.
 //!
-//! Readings are lenient, and the raw values stay in the tree beside them.
+//! A value is understood whole or is unknown, and its raw text stays in the tree.
 
+mod amount;
+pub(crate) mod board;
+pub(crate) mod changes;
 mod date;
+mod date_text;
 mod dialect;
-#[cfg(feature = "cli")]
+pub(crate) mod game;
 mod given;
+pub(crate) mod header;
 mod info;
+pub(crate) mod moment;
 mod nodes;
 mod outcome;
 mod private;
 mod rank;
-#[cfg(feature = "cli")]
+pub(crate) mod replay;
+mod result_text;
+pub(crate) mod review;
+pub(crate) mod rewrite;
+mod rule_name;
+pub(crate) mod source;
+mod spelling;
 pub(crate) mod start;
-mod terms;
-#[cfg(feature = "cli")]
+pub(crate) mod stones;
+pub(crate) mod terms;
+#[cfg(test)]
+mod tests;
 pub(crate) mod typed_date;
+pub(crate) mod walk;
 
 pub use date::Date;
 pub(crate) use date::{DateReading, dates_in_words};
-#[cfg(feature = "cli")]
-pub(crate) use dialect::katago_rules;
 pub(crate) use dialect::{Dialect, Komi};
-#[cfg(feature = "cli")]
-pub(crate) use given::{standard_form, wanted_instead};
+pub use game::{Game, games};
+pub(crate) use game::{Place, Storage};
+pub(crate) use given::standard_form;
 pub(crate) use nodes::Action;
 pub(crate) use outcome::is_standard_result;
 pub use outcome::{Outcome, Winner, WonBy};
 pub(crate) use private::custom_rules_value;
 pub use rank::Rank;
+pub(crate) use result_text::ResultReading;
+pub(crate) use rule_name::RuleName;
 pub use terms::Basis;
 pub(crate) use terms::{KomiChoice, Preferences, Terms};
 
 use std::cell::OnceCell;
 
 use crate::Error;
-use crate::board::{Point, Size};
-use crate::rules::Points;
+use crate::go::{Point, Points, Size};
 use crate::sgf::{Id, NodeIndex, Span, Tree};
 
 /// A compressed list names a whole board in seven bytes, and each change must be remembered.
@@ -63,7 +78,7 @@ impl From<Unplayable> for Error {
 }
 
 crate::sgf::single_values! {
-    Points: |text| outcome::amount(text.trim()).map(|amount| amount.0), Points::to_string;
+    Points: |text| amount::read(text.trim()).map(|amount| amount.0), Points::to_string;
     Outcome: |text| Outcome::read(text.trim()), Outcome::to_string;
     Rank: Rank::read, Rank::to_string;
     Date: |text| DateReading::of(text.trim()).first(), Date::to_string;

@@ -1,7 +1,7 @@
 //! What a node does to the board.
 
 use super::Record;
-use crate::board::{Color, Point};
+use crate::go::{Color, Point};
 use crate::sgf::value::{self, Rectangle};
 use crate::sgf::{Id, NodeIndex, Property, Tree};
 
@@ -21,6 +21,16 @@ impl Action {
 }
 
 impl<'a> Record<'a> {
+    /// All the comments of a node.
+    pub fn comment(&self, node: NodeIndex) -> Option<String> {
+        let properties = self.tree.properties(node).filter(|property| property.id() == Id::C);
+        let texts: Vec<_> = properties
+            .map(|property| property.text().trim().to_owned())
+            .filter(|text| !text.is_empty())
+            .collect();
+        (!texts.is_empty()).then(|| texts.join("\n"))
+    }
+
     /// The nodes among `nodes` that come before move `last + 1` of their line.
     pub fn up_to_move(&self, nodes: Vec<NodeIndex>, last: u32) -> Vec<NodeIndex> {
         let mut path: Vec<(NodeIndex, u32)> = Vec::new();
@@ -31,6 +41,15 @@ impl<'a> Record<'a> {
             moves <= last || node == Tree::ROOT
         };
         nodes.into_iter().filter(is_early).collect()
+    }
+
+    /// In a record of a part of the board, a pass stands for a move elsewhere.
+    pub fn pass_name(&self) -> &'static str {
+        let is_part = self
+            .tree
+            .filled_in(0..1, Id::VW)
+            .is_some_and(|view| self.points_in(&view).count() < self.size.area());
+        if is_part && self.outcome().is_none() { "tenuki" } else { "pass" }
     }
 
     pub fn is_standard_pass(&self, raw: &[u8]) -> bool {
@@ -82,6 +101,12 @@ impl<'a> Record<'a> {
         })
     }
 
+    /// The moves of the main line, with no point where they name none of the board.
+    pub fn moves_on_board(&self) -> impl Iterator<Item = (Color, Option<Point>)> {
+        let on_board = |action: Action| action.point().filter(|&point| self.size.contains(point));
+        self.main_line_moves().map(move |(color, action)| (color, on_board(action)))
+    }
+
     /// The points of a list that are on the board.
     pub fn points_in(&self, property: &Property<'a>) -> impl Iterator<Item = Point> + use<'a> {
         let size = self.size;
@@ -122,16 +147,32 @@ impl<'a> Record<'a> {
 
     /// The handicap stones that Black plays as moves, and White's passes between them.
     pub fn handicap_moves(&self) -> (u32, u32) {
-        let (mut stones, mut passes) = (0, 0);
+        let (mut stones, mut passes, wanted) = (0, 0, self.handicap_to_place());
         for (color, action) in self.main_line_moves() {
             match (color, action) {
-                _ if stones == self.handicap => break,
+                _ if stones == wanted => break,
                 (Color::Black, Action::Play(_)) => stones += 1,
                 (Color::White, Action::Pass) if stones > 0 => passes += 1,
                 _ => break,
             }
         }
         (stones, passes)
+    }
+
+    /// The handicap stones that no setup gives.
+    fn handicap_to_place(&self) -> u32 {
+        if self.handicap == 0 {
+            return 0;
+        }
+        let set_up = self.opening().0.iter().filter(|stone| stone.1 == Some(Color::Black)).count();
+        self.handicap.saturating_sub(set_up as u32)
+    }
+
+    /// The turns at the start of the main line that place the handicap, and are no moves of the
+    /// game. There are none unless they place all of it.
+    pub fn handicap_turns(&self) -> u32 {
+        let (stones, passes) = self.handicap_moves();
+        if stones == self.handicap_to_place() { stones + passes } else { 0 }
     }
 
     /// The player that `PL` names.

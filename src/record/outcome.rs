@@ -1,11 +1,10 @@
-//! Results, in the standard's spelling and in the many others.
+//! The result of a game. `result_text` reads its spellings.
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::board::Color;
-use crate::rules::Points;
+use crate::go::{Color, Points};
 use crate::sgf::value;
 
 /// The result of a game. It is shown and serialised as SGF spells it: `B+R`, `W+2.5`, `0`.
@@ -86,91 +85,7 @@ pub(crate) fn is_standard_result(raw: &[u8]) -> bool {
     }
 }
 
-const BLACK: &[&str] = &["black", "黑", "黒", "흑"];
-const WHITE: &[&str] = &["white", "白", "백"];
-const RESIGNATION: &[&str] = &["resign", "中盘", "中盤", "中押", "불계", "认输", "投了"];
-const TIME: &[&str] = &["time", "时间", "時間", "시간", "超时", "超時"];
-const FORFEIT: &[&str] = &[
-    "forfeit",
-    "illegal",
-    "foul",
-    "disqualif",
-    "default",
-    "反則",
-    "反则",
-    "犯规",
-    "반칙",
-    "기권",
-    "弃权",
-    "不戦",
-    "不战",
-];
-const DRAW: &[&str] = &["draw", "jigo", "d+", "和棋", "持碁", "ジゴ", "무승부", "빅"];
-const VOID: &[&str] = &[
-    "void",
-    "unfinished",
-    "suspended",
-    "not played",
-    "both lost",
-    "no result",
-    "無勝負",
-    "无胜负",
-    "打掛",
-];
-
 impl Outcome {
-    /// `None` if the text is not understood. A margin is as written, unless it names stones.
-    pub(crate) fn read(text: &str) -> Option<Outcome> {
-        let (winner, how) = match text.as_bytes() {
-            [b'B' | b'b'] | [b'B' | b'b', b'+', ..] => (Color::Black, &text[1..]),
-            [b'W' | b'w'] | [b'W' | b'w', b'+', ..] => (Color::White, &text[1..]),
-            _ => return Outcome::read_words(&text.to_lowercase()),
-        };
-        let how = how.trim_start_matches(['+', ' ']);
-        let won_by = match how {
-            "R" | "r" | "Resign" | "Res" => WonBy::Resignation,
-            "T" | "t" | "Time" => WonBy::Time,
-            "F" | "f" | "V" => WonBy::Forfeit,
-            _ => match amount(how) {
-                Some((margin, unit)) => unit.margin(margin.abs()),
-                // A remark after a margin may mention time without the game being lost on it.
-                None if how.starts_with(|first: char| first.is_ascii_digit()) => WonBy::Unknown,
-                None => reason(&how.to_lowercase()).unwrap_or(WonBy::Unknown),
-            },
-        };
-        Some(Outcome::Win(winner, won_by))
-    }
-
-    fn read_words(text: &str) -> Option<Outcome> {
-        let find = |words: &[&str]| words.iter().filter_map(|word| text.find(word)).min();
-        if let Some((side, how)) =
-            text.split_once(" +").filter(|(side, _)| matches!(*side, "b" | "w"))
-        {
-            return Outcome::read(&format!("{side}+{how}"));
-        }
-        let (at, named) = match (find(BLACK), find(WHITE)) {
-            _ if text == "0" || find(DRAW).is_some() => return Some(Outcome::Draw),
-            _ if find(VOID).is_some() => return Some(Outcome::Void),
-            (Some(black), white) if white.is_none_or(|white| black < white) => {
-                (black, Color::Black)
-            }
-            (_, Some(white)) => (white, Color::White),
-            _ => return matches!(text, "?" | "unknown").then_some(Outcome::Unknown),
-        };
-        let won = find(&["win", "won", "+", "胜", "勝", "승"]).is_some();
-        let lost = find(&["lose", "lost", "resign", "负", "負", "패", "认输", "投了"]).is_some();
-        let winner = if won { named } else { lost.then_some(named.opponent())? };
-        let after = &text[at..];
-        let margin = || {
-            let number =
-                &after[after.find(|c: char| c.is_ascii_digit() || c == '半' || c == '반')?..];
-            leading_amount(number)
-                .filter(|read| !read.2.starts_with(['수', '手']))
-                .map(|read| read.1.margin(read.0))
-        };
-        Some(Outcome::Win(winner, reason(text).or_else(margin).unwrap_or(WonBy::Unknown)))
-    }
-
     /// The result of a count.
     pub(crate) fn of_margin(margin: Points) -> Outcome {
         Outcome::of_count(
@@ -226,59 +141,6 @@ impl Outcome {
     }
 }
 
-fn reason(text: &str) -> Option<WonBy> {
-    let reasons =
-        [(RESIGNATION, WonBy::Resignation), (TIME, WonBy::Time), (FORFEIT, WonBy::Forfeit)];
-    reasons.into_iter().find(|(words, _)| words.iter().any(|word| text.contains(word))).map(|r| r.1)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unit {
-    Points,
-    Stones,
-}
-
-impl Unit {
-    pub fn is_stones(self) -> bool {
-        self == Unit::Stones
-    }
-
-    fn margin(self, amount: Points) -> WonBy {
-        WonBy::Points(if self.is_stones() { amount * 2 } else { amount })
-    }
-}
-
-/// Reads a text that is all one amount: `6.5`, `6目半`, `3又3/4子`, `7.5 points`.
-pub(super) fn amount(text: &str) -> Option<(Points, Unit)> {
-    if let Some(plain) = Points::parse(text) {
-        return Some((plain, Unit::Points));
-    }
-    let (amount, unit, rest) = leading_amount(text)?;
-    let endings = ["", "point", "points", "pts", "moku", "胜", "勝", "승"];
-    endings.contains(&rest.trim()).then_some((amount, unit))
-}
-
-fn leading_amount(text: &str) -> Option<(Points, Unit, &str)> {
-    let digits =
-        text.find(|c: char| !(c.is_ascii_digit() || ".,-".contains(c))).unwrap_or(text.len());
-    let (number, mut rest) =
-        text.split_at(if text[digits..].starts_with('/') { 0 } else { digits });
-    let mut amount = if number.is_empty() { None } else { Some(Points::parse(number)?) };
-    let mut unit = Unit::Points;
-    let parts = [("半", 50), ("반", 50), ("1/2", 50), ("1/4", 25), ("3/4", 75)];
-    loop {
-        rest = rest.trim_start_matches([' ', '又', '目', '집', '호', '点', '點']);
-        if let Some(after) = rest.strip_prefix('子').or_else(|| rest.strip_prefix("zi")) {
-            (rest, unit) = (after, Unit::Stones);
-        } else if let Some((word, part)) = parts.iter().find(|(word, _)| rest.starts_with(word)) {
-            amount = Some(amount.unwrap_or_default() + Points::from_hundredths(*part));
-            rest = &rest[word.len()..];
-        } else {
-            return Some((amount?, unit, rest));
-        }
-    }
-}
-
 /// The standard's short form.
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -295,44 +157,5 @@ impl fmt::Display for Outcome {
             WonBy::Forfeit => format!("{winner}+F"),
             WonBy::Unknown => format!("{winner}+"),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn spellings_are_read() {
-        for (text, wanted) in [
-            ("B+3.50", "B+3.5"),
-            ("W+Resign", "W+R"),
-            ("w+time", "W+T"),
-            ("B + 2,5", "B+2.5"),
-            ("W", "W+"),
-            ("B+AW", "B+"),
-            ("B+1 5/6", "B+"),
-            ("W+1半", "W+1.5"),
-            ("Jigo", "0"),
-            ("Left unfinished", "Void"),
-            ("黑中盘胜", "B+R"),
-            ("白胜1又3/4子", "W+3.5"),
-            ("黑胜3/4子", "B+1.5"),
-            ("白半目勝ち", "W+0.5"),
-            ("250수 흑7집반승", "B+7.5"),
-            ("White loses on time", "B+T"),
-            ("W+Illegal", "W+F"),
-            ("B+illegal move", "B+F"),
-            ("Black loses by disqualification", "W+F"),
-            ("Black resigns", "W+R"),
-            ("Black wins by 0.5!", "B+0.5"),
-        ] {
-            assert_eq!(
-                Outcome::read(text).map(|o| o.to_string()).as_deref(),
-                Some(wanted),
-                "{text}"
-            );
-        }
-        assert_eq!(Outcome::read("X+"), None);
     }
 }

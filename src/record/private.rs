@@ -1,7 +1,7 @@
 //! Our own properties for rule sets. `docs/formats.md` lists all our properties.
 
 use super::Record;
-use crate::rules::{self, Points, Rules};
+use crate::go::{Points, Rules, rules};
 use crate::sgf::Id;
 
 /// `XR` starts with its version.

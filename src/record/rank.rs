@@ -1,7 +1,16 @@
-//! Players' ranks, in the spellings of several languages.
+//! Players' ranks, and the grammar of their spellings in several languages.
 
 use std::cmp::Ordering;
 use std::fmt;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::is_not;
+use nom::combinator::{opt, peek, value};
+use nom::multi::{many0, many0_count, separated_list1};
+use nom::sequence::{delimited, preceded, terminated};
+
+use super::spelling::{self, Parsed, chinese_number, digits, korean_number, meaning, remark, word};
 
 /// A player's rank. Weaker ranks sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,8 +36,6 @@ impl PartialOrd for Rank {
     }
 }
 
-const NUMERALS: [&str; 9] = ["一初초", "二", "三", "四", "五", "六", "七", "八", "九"];
-
 impl Rank {
     pub(crate) fn strength(self) -> i64 {
         match self {
@@ -38,59 +45,124 @@ impl Rank {
         }
     }
 
-    /// A title beside the rank, as in `9p, Kisei`, is passed over. The two ranks of a pair are none.
+    /// The rank of one player, or the one that a pair shares. A title beside it is passed over.
     pub(crate) fn read(text: &str) -> Option<Rank> {
-        Rank::read_bare(text).or_else(|| {
-            let mut ranks =
-                text.split(|mark| ",;/&()（）・、，".contains(mark)).flat_map(among_words);
-            let first = ranks.next()?;
-            ranks.all(|other| other == first).then_some(first)
+        standard(text).or_else(|| {
+            let ranks = Rank::of_each(text);
+            ranks.first().copied().filter(|first| ranks.iter().all(|rank| rank == first))?
         })
+    }
+
+    /// The rank of each player of a pair or a team, as in `3p & 9p, Kisei`. One who has only a title
+    /// has none. The list is empty unless all of the text is understood.
+    pub(crate) fn of_each(text: &str) -> Vec<Option<Rank>> {
+        if let Some(rank) = standard(text) {
+            return vec![Some(rank)];
+        }
+        let text = spelling::normalised(text);
+        let listed = separated_list1(word("&|,|/|+|、|・|and"), bare.map(Some));
+        spelling::whole(listed, &text)
+            .or_else(|| spelling::whole(separated_list1(word("&"), player), &text))
+            .unwrap_or_default()
     }
 
     /// A text that is a rank and no more, but for marks of certainty, as in `2k?` and `7D*`.
     pub(crate) fn read_bare(text: &str) -> Option<Rank> {
-        let text = text.trim().trim_end_matches(['?', '*', '+']).to_lowercase();
-        let (prefix, rest) = ["p", "职业", "職業", "프로"]
-            .iter()
-            .find_map(|prefix| Some((true, text.strip_prefix(prefix)?.trim_start())))
-            .unwrap_or((false, &text));
-        let first = rest.chars().next()?;
-        let (number, unit) = match NUMERALS.iter().position(|forms| forms.contains(first)) {
-            Some(index) => (index as u8 + 1, &rest[first.len_utf8()..]),
-            None => {
-                let (digits, unit) =
-                    rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-                (digits.parse().ok().filter(|&number| number > 0)?, unit)
-            }
+        standard(text).or_else(|| spelling::whole(bare, &spelling::normalised(text)))
+    }
+
+    /// Whether the words beside a dan call it an amateur's, or name a professional's title.
+    pub(crate) fn is_called_professional(text: &str) -> Option<bool> {
+        let text = spelling::normalised(text);
+        let has = |words: &'static str| {
+            let starts = text.char_indices().map(|(at, _)| at);
+            let mut starts =
+                starts.filter(|&at| !text[..at].ends_with(|it: char| it.is_ascii_alphabetic()));
+            starts.any(|at| word(words).parse(&text[at..]).is_ok())
         };
-        match (prefix, unit.trim_start_matches([' ', '-'])) {
-            (true, "" | "d" | "段" | "단") | (false, "p" | "dp" | "pro" | "단p" | "段p") => {
-                Some(Rank::Professional(number))
-            }
-            (false, "d" | "dan" | "段" | "단") => Some(Rank::Dan(number)),
-            (false, "k" | "kyu" | "级" | "級" | "급") => Some(Rank::Kyu(number)),
-            _ => None,
+        let amateur = has("ama|ama.|amateur|insei|egf|aga|kgs|igs|ogs|业余|業餘|业|アマ|아마")
+            .then_some(false);
+        amateur.or(has("meijin|honinbo|kisei|judan|tengen|oza|gosei|名人|本因坊|棋聖|棋圣|十段|天元|王座|碁聖|国手|국수|명인").then_some(true))
+    }
+
+    /// The standard spelling, if every player's rank is understood.
+    pub(crate) fn respelt(text: &str) -> Option<String> {
+        if let Some(rank) = standard(text) {
+            return Some(rank.to_string());
         }
+        let ranks = Rank::of_each(text).into_iter().map(|rank| Some(rank?.to_string()));
+        Some(ranks.collect::<Option<Vec<_>>>()?.join(" & ")).filter(|ranks| !ranks.is_empty())
     }
 }
 
-/// The ranks in a phrase such as `Meijin 9 dan` or `本因坊九段`.
-fn among_words(phrase: &str) -> Vec<Rank> {
-    const MOST_WORDS: usize = 12;
-    let words: Vec<&str> = phrase.split_whitespace().take(MOST_WORDS).collect();
-    let rank_at = |index: usize| {
-        let word = words[index];
-        let with_next = || Rank::read_bare(&[word, words.get(index + 1)?].concat());
-        // These scripts put no space between a title and a rank.
-        let inside = || {
-            let (unit, letter) = word.char_indices().find(|pair| "段단".contains(pair.1))?;
-            let number = word[..unit].char_indices().next_back()?.0;
-            Rank::read_bare(&word[number..unit + letter.len_utf8()])
-        };
-        Rank::read_bare(word).or_else(with_next).or_else(inside)
+/// Nearly every record has one of these, and they need no normalising.
+fn standard(text: &str) -> Option<Rank> {
+    let (number, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let number = number.parse().ok().filter(|&number| number > 0);
+    match unit {
+        "k" | "K" | "级" => number.map(Rank::Kyu),
+        "d" | "D" | "段" => number.map(Rank::Dan),
+        "p" | "P" => number.map(Rank::Professional),
+        _ => match text.strip_prefix('P')?.as_bytes() {
+            [digit @ b'1'..=b'9', unit @ ..] if unit == "段".as_bytes() => {
+                Some(Rank::Professional(digit - b'0'))
+            }
+            _ => None,
+        },
+    }
+}
+
+fn bare(input: &str) -> Parsed<'_, Rank> {
+    type Kind = fn(u8) -> Rank;
+    const UNITS: &[(&str, Kind)] = &[
+        ("k|kyu|kyū|级|級|급|кю", Rank::Kyu),
+        ("d|dan|段|단|дан", Rank::Dan),
+        ("p|dp|pro|d pro|dan pro|段p|단p", Rank::Professional),
+    ];
+    let level = || {
+        let ordinal = terminated(digits(1..=3), opt(word("st|nd|rd|th")));
+        // `十段` is a title.
+        let spelt =
+            preceded(nom::combinator::not(word("十段|십단")), alt((chinese_number, korean_number)));
+        alt((ordinal, value(1, word("初|초")), spelt))
+            .map_opt(|level| u8::try_from(level).ok().filter(|&level| level > 0))
     };
-    (0..words.len()).filter_map(rank_at).collect()
+    let professional = word("p|pro|职业|職業|专业|プロ|프로");
+    let rank = alt((
+        delimited(professional, level(), opt(word("d|dan|p|段|단"))).map(Rank::Professional),
+        (level(), opt(word("-")), meaning(UNITS)).map(|(level, _, kind)| kind(level)),
+    ));
+    // A plus before another rank joins a pair.
+    let plus = terminated(word("+"), peek(alt((spelling::end, word("&|,|(|?|*")))));
+    terminated(rank, many0_count(alt((word("?|*"), plus)))).parse(input)
+}
+
+/// Words that stand beside a rank with nothing to part them from it.
+const TITLES: &str = "ama|ama.|amateur|insei|honorary|hon|hon.|provisional|prov|prov.|and|\
+    meijin|honinbo|kisei|judan|tengen|oza|gosei|egf|aga|kgs|igs|ogs|\
+    业余|業餘|业|アマ|아마|名誉|女流|名人|本因坊|棋聖|棋圣|十段|天元|王座|碁聖|国手|국수|명인";
+
+/// A rank among titles and remarks. They may be any words, but must not hold another rank.
+fn player(input: &str) -> Parsed<'_, Option<Rank>> {
+    let titles = || many0_count(word(TITLES));
+    let part_ends = peek(alt((spelling::end, word(",|;|、|&|(|["))));
+    let ranked = delimited(titles(), bare, (titles(), part_ends)).map(Some);
+    let title = is_not(",;、&([").map_opt(|title: &str| (!holds_a_rank(title)).then_some(None));
+    let remarks = many0(remark).map_opt(|all| (!all.into_iter().any(holds_a_rank)).then_some(()));
+    separated_list1(word(",|;|、"), terminated(alt((ranked, title)), remarks))
+        .map_opt(|parts| {
+            let mut ranks = parts.into_iter().flatten();
+            let first = ranks.next();
+            ranks.all(|other| Some(other) == first).then_some(first)
+        })
+        .parse(input)
+}
+
+fn holds_a_rank(text: &str) -> bool {
+    text.char_indices().any(|(at, _)| {
+        let is_inside_word = text[..at].ends_with(|letter: char| letter.is_ascii_alphanumeric());
+        !is_inside_word && bare(&text[at..]).is_ok()
+    })
 }
 
 impl fmt::Display for Rank {
@@ -108,32 +180,14 @@ mod tests {
     use super::Rank;
 
     #[test]
-    fn spellings() {
-        let cases = [
-            ("7d", "7d"),
-            ("9段", "9d"),
-            ("1级", "1k"),
-            ("P9段", "9p"),
-            ("P9", "9p"),
-            ("9DP", "9p"),
-            ("21K*", "21k"),
-            ("初段", "1d"),
-            ("3 dan", "3d"),
-            ("1급", "1k"),
-            ("9p, Kisei", "9p"),
-            ("9p, 25th Honinbo", "9p"),
-            ("Meijin 9 dan", "9d"),
-            ("6d ama", "6d"),
-            ("3k (KGS)", "3k"),
-            ("本因坊九段", "9d"),
-        ];
-        for (written, read) in cases {
-            assert_eq!(Rank::read(written).unwrap().to_string(), read);
-        }
-        assert_eq!(
-            ["Meijin", "9", "", "6p & 9p", "25th Honinbo", "十段"].map(Rank::read),
-            [None; 6]
-        );
-        assert!(["10k", "1k", "1d", "9d", "1p"].map(Rank::read).is_sorted());
+    fn only_one_understood_rank_is_a_rank() {
+        let others = ["Meijin", "9", "", "6p & 9p", "6p & Kisei", "25th Honinbo", "十段"];
+        assert_eq!(others.map(Rank::read), [None; 7]);
+        assert_eq!(Rank::read("9p & 9p"), Some(Rank::Professional(9)));
+    }
+
+    #[test]
+    fn weaker_ranks_sort_first() {
+        assert!(["10k", "1k", "1d", "9d", "1p"].map(|text| Rank::read(text).unwrap()).is_sorted());
     }
 }

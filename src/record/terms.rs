@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::Record;
-use crate::rules::{CHINESE, ING, JAPANESE, Points, Rules};
+use crate::go::{CHINESE, ING, JAPANESE, Points, RuleChange, Rules};
 
 /// Where the rules or the komi of a game came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -30,16 +30,17 @@ impl Basis {
     }
 }
 
+/// A komi that is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) enum KomiChoice {
+pub enum KomiChoice {
+    /// So many points.
     Points(Points),
     /// The usual komi of the rule set.
     Rules,
 }
 
 impl KomiChoice {
-    pub fn under(self, rules: &Rules, handicap: u32) -> Points {
+    pub(crate) fn under(self, rules: &Rules, handicap: u32) -> Points {
         match self {
             KomiChoice::Points(points) => points,
             KomiChoice::Rules => rules.usual_komi(handicap),
@@ -49,12 +50,16 @@ impl KomiChoice {
 
 /// What the user asks for, over or in default of what records say.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Preferences {
+pub struct Preferences {
+    /// These judge every game, whatever it says.
     pub rules: Option<Rules>,
+    /// For records that name none. Without them, the komi suggests some.
     pub default_rules: Option<Rules>,
-    /// Fields to change in whichever rule set applies. They have been checked.
-    pub overrides: Vec<String>,
+    /// Fields to change in whichever rule set applies.
+    pub overrides: Vec<RuleChange>,
+    /// This counts in every game, whatever it says.
     pub komi: Option<KomiChoice>,
+    /// For records that state none.
     pub default_komi: Option<KomiChoice>,
 }
 
@@ -79,6 +84,17 @@ impl Terms<'_> {
 }
 
 impl Preferences {
+    /// Assumes these rules where a record names none. A komi of theirs gives way to a record's too.
+    #[must_use]
+    pub fn assuming(self, rules: Rules) -> Preferences {
+        let default_komi = self.default_komi.or(rules.imposed_komi(0).map(KomiChoice::Points));
+        Preferences {
+            default_rules: Some(Rules { imposes_komi: [false; 2], ..rules }),
+            default_komi,
+            ..self
+        }
+    }
+
     /// The defaults alone, which give the terms that the players used.
     pub fn as_played(&self) -> Preferences {
         Preferences {
@@ -88,16 +104,16 @@ impl Preferences {
         }
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    /// Whether anything overrules what a record says.
     pub fn has_given_terms(&self) -> bool {
         self.rules.is_some() || self.komi.is_some() || !self.overrides.is_empty()
     }
 
-    pub fn played_under(&self, record: &Record<'_>) -> Terms<'static> {
+    pub(crate) fn played_under(&self, record: &Record<'_>) -> Terms<'static> {
         self.as_played().terms(record).into_owned()
     }
 
-    pub fn terms(&self, record: &Record<'_>) -> Terms<'_> {
+    pub(crate) fn terms(&self, record: &Record<'_>) -> Terms<'_> {
         let written = record.komi();
         let (mut rules, rules_basis) = match (&self.rules, &self.default_rules) {
             (Some(given), _) => (Cow::Borrowed(given), Basis::Given),
@@ -114,10 +130,7 @@ impl Preferences {
                 }
             },
         };
-        for change in &self.overrides {
-            let applied = rules.to_mut().change(change);
-            debug_assert!(applied.is_ok());
-        }
+        self.overrides.iter().for_each(|change| rules.to_mut().apply(change));
         let resolve = |choice: KomiChoice| choice.under(&rules, record.handicap_or_one());
         let imposed = rules
             .imposed_komi(record.handicap_or_one())

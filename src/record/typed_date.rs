@@ -1,6 +1,6 @@
 //! Dates as people type them and spreadsheets save them, which need not start with the year.
 
-use super::{Date, DateReading};
+use super::{Date, DateReading, date_text};
 
 /// Which comes first in a date such as `03/04/2020`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,42 +9,24 @@ pub(crate) enum DayOrder {
     MonthFirst,
 }
 
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
-
-fn month_named(word: &str) -> Option<u32> {
-    let word = Some(word.to_lowercase()).filter(|word| word.len() >= 3)?;
-    (1..).zip(MONTHS.split(' ')).find(|month| month.1.starts_with(&word)).map(|month| month.0)
-}
-
-/// The days that a text with the year last may mean, each with the order that gives it. Where the
-/// spelling itself says which is the month, there is no order.
+/// The days that a text may mean, each with the order that gives it. Where the spelling itself says
+/// which is the month, there is no order.
 fn readings(text: &str) -> Vec<(Option<DayOrder>, Date)> {
-    let text =
-        text.rsplit_once(' ').filter(|(_, time)| time.contains(':')).map_or(text, |all| all.0);
-    let words: Vec<_> = text.split([' ', ',', '.', '/', '-']).filter(|w| !w.is_empty()).collect();
-    let number = |word: &str| word.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse().ok();
-    let Some((year, before)) = words.split_last() else { return Vec::new() };
-    let Some(year) = number(year).filter(|_| year.len() == 4) else { return Vec::new() };
-    let on = |order, month: Option<u32>, day: Option<u32>| {
-        let date = Date { year, month: month.filter(|&month| month > 0)?, day: day? };
-        Some((order, date)).filter(|_| date.exists() && (date.day > 0 || before.len() == 1))
+    let Some(([a, b, year], has_dots)) = date_text::numbers_before_year(text) else {
+        let DateReading::Respelt(date) = DateReading::of(text) else { return Vec::new() };
+        return vec![(None, date)];
     };
-    let found = match *before {
-        [month] => vec![on(None, month_named(month).or(number(month)), Some(0))],
-        [a, b] if month_named(a).is_some() => vec![on(None, month_named(a), number(b))],
-        [a, b] if month_named(b).is_some() => vec![on(None, month_named(b), number(a))],
-        // Nobody writes the month first with dots.
-        [a, b] if text.contains('.') || number(a) == number(b) => {
-            vec![on(None, number(b), number(a))]
+    let (day_first, month_first) =
+        (Date { year, month: b, day: a }, Date { year, month: a, day: b });
+    // Nobody types the month first with dots.
+    let mut found = match has_dots || a == b {
+        true => vec![(None, day_first)],
+        false => {
+            vec![(Some(DayOrder::DayFirst), day_first), (Some(DayOrder::MonthFirst), month_first)]
         }
-        [a, b] => vec![
-            on(Some(DayOrder::DayFirst), number(b), number(a)),
-            on(Some(DayOrder::MonthFirst), number(a), number(b)),
-        ],
-        _ => Vec::new(),
     };
-    found.into_iter().flatten().collect()
+    found.retain(|reading| reading.1.exists());
+    found
 }
 
 /// The order that this date proves, as `25/12/2020` does.

@@ -9,7 +9,7 @@ use super::grammar::LeadBytes;
 use super::{Id, Span, Tree, cut_characters};
 use crate::text::{self, Evidence};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Charset {
     pub encoding: &'static Encoding,
     pub evidence: Evidence,
@@ -44,53 +44,40 @@ impl Charset {
         if source.is_ascii() {
             return Charset::default();
         }
-        if let Some(encoding) = given {
-            return Charset::new(encoding, Evidence::Given);
-        }
-        let declared = tree.declared_encoding().filter(|encoding| encoding.is_ascii_compatible());
         let values = tree.value_spans().map(|span| &source[span.range()]);
         let values: Vec<_> = values.filter(|value| !value.is_ascii()).collect();
-        let (mut intact, mut long, mut holed, mut whole) = (0, 0, 0, true);
-        let mut foreign = Vec::new();
-        for &value in &values {
-            match cut_characters::survey(value) {
-                Some(survey) => {
-                    intact += survey.intact;
-                    long += if survey.is_whole() || survey.long > 1 { survey.long } else { 0 };
-                    holed += survey.holed;
-                    whole &= survey.is_whole();
-                }
-                None => foreign.push(value),
-            }
-        }
-        let is_utf8_by_chance = |declared: &&'static Encoding| {
-            let decodes = |value| {
-                declared.decode_without_bom_handling_and_without_replacement(value).is_some()
-            };
-            !declared.is_single_byte()
-                && *declared != UTF_8
-                && values.iter().all(|value| !text::is_surely_utf8(value) && decodes(value))
-        };
         if values.is_empty() {
             return Charset::default();
         }
-        if foreign.is_empty() && whole {
-            return match declared.filter(is_utf8_by_chance) {
-                Some(encoding) => Charset::new(encoding, Evidence::Declared),
-                None => Charset::new(UTF_8, Evidence::ValidUtf8),
-            };
+        let declared = tree.declared_encoding().filter(|encoding| encoding.is_ascii_compatible());
+        let (sure, others): (Vec<&[u8]>, _) =
+            values.iter().partition(|value| text::is_surely_utf8(value));
+        let is_valid = others.iter().all(|value| str::from_utf8(value).is_ok());
+        // A short name in a charset that somebody has named can be valid UTF-8 by chance.
+        let is_by_chance = |named: &'static Encoding| {
+            let decodes = |value: &&[u8]| !named.decode_without_bom_handling(value).1;
+            !named.is_single_byte()
+                && named != UTF_8
+                && sure.is_empty()
+                && others.iter().all(decodes)
+        };
+        if is_valid && (text::has_bom(source) || !given.or(declared).is_some_and(is_by_chance)) {
+            let evidence = if given == Some(UTF_8) { Evidence::Given } else { Evidence::ValidUtf8 };
+            return Charset::new(UTF_8, evidence);
         }
-        // A lone accent at the end of a Latin-1 name also looks like a cut character.
-        if foreign.is_empty() && (intact > 0 || holed > usize::from(declared != Some(UTF_8))) {
+        if !is_valid && (text::has_bom(source) || cut_characters::is_damaged_utf8(&values)) {
             return Charset::new(UTF_8, Evidence::DamagedUtf8);
         }
-        let mixed = long >= 2 || (declared == Some(UTF_8) && intact >= 2);
         // The `]` after a value may be half of its last character.
-        let lines =
-            if mixed { &foreign } else { &values }.iter().flat_map(|value| [*value, b"]\n"]);
+        let lines = others.iter().flat_map(|value| [*value, b"]\n"]);
         let sample: Vec<u8> = lines.flatten().copied().take(text::ENOUGH).collect();
-        let (encoding, evidence) = text::legacy_charset(&sample, declared);
-        Charset { mixed, ..Charset::new(encoding, evidence) }
+        let (encoding, evidence) = text::legacy_charset(&sample, given, declared);
+        Charset { mixed: encoding != UTF_8 && !sure.is_empty(), ..Charset::new(encoding, evidence) }
+    }
+
+    /// Whether every value is known to be valid UTF-8.
+    pub fn is_utf8(&self) -> bool {
+        self.encoding == UTF_8 && self.evidence != Evidence::DamagedUtf8
     }
 }
 
@@ -101,8 +88,27 @@ impl<'a> Tree<'a> {
 
     /// The values that hold bytes with no meaning in the game's charset.
     pub fn undecodable_values(self) -> impl Iterator<Item = Span> + 'a {
-        let sound = matches!(self.charset().evidence, Evidence::Ascii | Evidence::ValidUtf8);
-        let suspects = self.value_spans().take(if sound { 0 } else { usize::MAX });
+        let suspects =
+            self.value_spans().take(if self.charset().is_utf8() { 0 } else { usize::MAX });
         suspects.filter(move |span| !self.charset().decodes(&self.source()[span.range()]))
+    }
+
+    /// Whether some value is shown in a charset that is only guessed.
+    pub fn has_guessed_text(self) -> bool {
+        self.charset().evidence == Evidence::Guessed
+            && self.value_spans().any(|span| self.is_guessed(&self.source()[span.range()]))
+    }
+
+    /// Whether this value is.
+    pub fn is_guessed(self, raw: &[u8]) -> bool {
+        let charset = self.charset();
+        charset.evidence == Evidence::Guessed
+            && !raw.is_ascii()
+            && !charset.is_utf8_among_others(raw)
+    }
+
+    /// Whether the text can move to UTF-8 with nothing guessed and nothing lost.
+    pub fn has_sure_text(self) -> bool {
+        !self.has_guessed_text() && self.undecodable_values().next().is_none()
     }
 }

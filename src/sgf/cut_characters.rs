@@ -1,25 +1,9 @@
 //! UTF-8 as Fox damages it: names cut inside a character, and bytes turned into `?`.
 
+use crate::text::is_surely_utf8;
+
 /// The bytes that Windows-1252 leaves undefined. Text passed through it has `?` in their place.
 const LOST_BYTES: [u8; 5] = [0x81, 0x8D, 0x8F, 0x90, 0x9D];
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Survey {
-    /// Whole characters of more than one byte.
-    pub intact: usize,
-    /// Those of three or four bytes, which other charsets seldom form by chance.
-    pub long: usize,
-    /// Characters with a `?` in place of a byte.
-    pub holed: usize,
-    /// Whether the text ends inside a character.
-    pub cut: bool,
-}
-
-impl Survey {
-    pub fn is_whole(self) -> bool {
-        self.holed == 0 && !self.cut
-    }
-}
 
 /// The length that a character starting with this byte should have.
 fn width(lead: u8) -> Option<usize> {
@@ -38,25 +22,24 @@ fn first_character(text: &[u8]) -> Option<&[u8]> {
     character[1..].iter().all(|&byte| byte & 0xC0 == 0x80 || byte == b'?').then_some(character)
 }
 
-/// `None` if the text is not UTF-8 even with that damage allowed for.
-pub(super) fn survey(text: &[u8]) -> Option<Survey> {
-    let mut survey = Survey::default();
-    let mut rest = text;
-    while let Some(skipped) = rest.iter().position(|byte| !byte.is_ascii()) {
-        let character = first_character(&rest[skipped..])?;
-        rest = &rest[skipped + character.len()..];
-        if character.contains(&b'?') {
-            survey.holed += 1;
-        } else if Some(character.len()) != width(character[0]) {
-            survey.cut = true;
-        } else {
-            str::from_utf8(character).ok()?;
-            survey.intact += 1;
-            survey.long += usize::from(character.len() > 2);
-        }
-    }
-    let contradicted = survey.holed > 0 && text.iter().any(|byte| LOST_BYTES.contains(byte));
-    (!contradicted).then_some(survey)
+/// The characters of a text, with any holes. They stop where it is not UTF-8 even so.
+fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || text.split_off(..first_character(text)?.len()))
+}
+
+/// Whether these values are UTF-8 but for that damage.
+pub(super) fn is_damaged_utf8(values: &[&[u8]]) -> bool {
+    let has_its_form = |value: &&[u8]| {
+        let has_holes = characters(value).any(|character| character[1..].contains(&b'?'));
+        characters(value).map(<[u8]>::len).sum::<usize>() == value.len()
+            && !(has_holes && value.iter().any(|byte| LOST_BYTES.contains(byte)))
+    };
+    // A lone accent at the end of a Latin-1 name also looks like a cut character, so it takes a
+    // character that other charsets do not form by chance.
+    let is_telling = |value: &&[u8]| {
+        characters(value).any(|character| character.len() > 2) || is_surely_utf8(value)
+    };
+    values.iter().all(has_its_form) && values.iter().any(is_telling)
 }
 
 /// Decodes with one U+FFFD for each damaged character.

@@ -3,7 +3,7 @@
 use super::Id;
 use super::grammar::{self, near};
 use super::spec::{self, Role};
-use crate::board::Color;
+use crate::go::Color;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct FirstNode {

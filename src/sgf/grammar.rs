@@ -21,7 +21,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::Node;
-use crate::board::{Color, Point};
+use crate::go::{Color, Point};
 
 /// How far a judgment about damaged text may look ahead.
 pub(super) const REACH: usize = 4096;

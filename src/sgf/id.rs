@@ -14,7 +14,7 @@ impl Id {
     pub const COUNT: usize = 1 << 10;
 
     ids!(AB AE AP AW B BM BR BT C CA CR DM DO DT EV FF GB GC GM GN GW HA HD IT KI KM KO L LT M MA
-        OT PB PC PL PM PW RD RE RO RU SL SQ ST SZ TB TC TE TM TR TT TW UC W WR WT AN ON SO US CP XD XH XO XR V N
+        OT PB PC PL PM PW RD RE RO RU SL SQ ST SZ TB TC TE TM TR TT TW UC W WR WT AN ON SO US CP XA XD XH XO XR XS V N
         AR DD FG LB LN MN VW RG SC SE EX);
 
     pub const fn of(capitals: &str) -> Id {

@@ -2,10 +2,9 @@
 //!
 //! None looks further than `REACH`, which keeps both linear and lets the splitter stream.
 
-use super::Id;
 use super::first_node::FirstNode;
 use super::grammar::{self, REACH, near, property_start, skip_space};
-use super::spec;
+use super::{Id, spec};
 use crate::text::without_bom;
 
 /// Whether `text`, which follows a `]`, goes on as SGF would.

@@ -9,9 +9,8 @@ use super::grammar::{self, Element, LeadBytes, skip_space};
 use super::tree::{Node, Value};
 use super::{
     Fault, FaultKind, Id, MAX_GAME_BYTES, MAX_NODES, NodeIndex, Outline, Property, Refusal, Span,
-    Tree,
+    Tree, lookahead, spec, value,
 };
-use super::{lookahead, spec, value};
 
 /// Garbage must not cost more memory than the text itself.
 const FAULTS_KEPT_OF_A_KIND: u16 = 1000;
@@ -39,8 +38,10 @@ impl Outline {
         Ok(Tree::new(source, self))
     }
 
-    fn blemishes(&self, source: &[u8]) -> usize {
-        self.faults.len() + Tree::new(source, self).undecodable_values().count()
+    /// The wrong reading can also run on past a `]` without a fault, and then finds fewer values.
+    fn blemishes(&self, source: &[u8]) -> (usize, std::cmp::Reverse<usize>) {
+        let faults = self.faults.len() + Tree::new(source, self).undecodable_values().count();
+        (faults, std::cmp::Reverse(self.values.len() + self.nodes.len()))
     }
 
     fn scan(&mut self, source: &[u8], leads: LeadBytes) -> Result<(), Refusal> {

@@ -100,7 +100,7 @@ static TABLE: [Option<Spec>; Id::COUNT] = {
         (&["HA"], R::GameInfo, F::Number, 1, 4),
         (&["KM", "TM"], R::GameInfo, F::Real, 1, 4),
         // Ours: see `record::private`.
-        (&["XD", "XH", "XO", "XR", "XS"], R::Anywhere, F::Opaque, 1, 4),
+        (&["XA", "XD", "XH", "XO", "XR", "XS"], R::Anywhere, F::Opaque, 1, 4),
         (&["C"], R::Anywhere, F::Text, 1, 4),
         (&["N"], R::Anywhere, F::SimpleText, 1, 4),
         (&["V"], R::Anywhere, F::Real, 1, 4),

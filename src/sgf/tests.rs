@@ -265,12 +265,12 @@ proptest! {
         for (edit, place) in edits {
             let node = *place.get(&owned.nodes().collect::<Vec<_>>());
             match edit {
-                0 => drop(owned.add_move(node, crate::board::Color::White, None)),
+                0 => drop(owned.add_move(node, crate::go::Color::White, None)),
                 1 => owned.remove_node(node),
                 2 => owned.promote(node),
                 3 => drop(owned.remove(node, "B")),
                 4 => owned.set(node, "C", "碁]\\").unwrap(),
-                _ => owned.set(node, "AB", vec![crate::board::Point::new(1, 2)]).unwrap(),
+                _ => owned.set(node, "AB", vec![crate::go::Point::new(1, 2)]).unwrap(),
             }
         }
         let written = owned.to_sgf();
@@ -303,5 +303,5 @@ fn a_charset_that_is_set_describes_the_text() {
     tree.set(tree.root(), "CA", "UTF-8").unwrap();
     assert_eq!(tree.to_sgf(), "(;CA[UTF-8]PB[Jörg];B[tt])".as_bytes());
     let last = tree.main_line().last().unwrap();
-    assert_eq!(tree.get::<Option<crate::board::Point>>(last, "B"), Some(None));
+    assert_eq!(tree.get::<Option<crate::go::Point>>(last, "B"), Some(None));
 }

@@ -7,6 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::charset::Charset;
 use super::cut_characters;
 use super::grammar::LeadBytes;
+use crate::text::is_surely_utf8;
 
 impl Charset {
     /// A Text value: line breaks become `\n`, and other white space a space.
@@ -28,6 +29,12 @@ impl Charset {
         self.unescaped(raw, b']').collect()
     }
 
+    /// Whether this byte of a value starts a character of two, the second of which is bare.
+    pub fn starts_pair(&self, raw: &[u8]) -> impl Fn(u8) -> bool + use<> {
+        let leads = self.leads_in(raw);
+        move |byte| leads.contains(byte)
+    }
+
     /// The places of a mark that is neither escaped nor half of a character.
     fn unescaped<'a>(&self, raw: &'a [u8], mark: u8) -> impl Iterator<Item = usize> + 'a {
         let leads = self.leads_in(raw);
@@ -38,7 +45,7 @@ impl Charset {
     }
 
     /// The value with every `\` and `]` escaped, even as half of a character, as the standard asks.
-    pub(super) fn escaped_bytewise<'a>(&self, raw: &'a [u8]) -> Cow<'a, [u8]> {
+    pub fn escaped_bytewise<'a>(&self, raw: &'a [u8]) -> Cow<'a, [u8]> {
         let leads = self.leads_in(raw);
         if leads == LeadBytes::None {
             return raw.into();
@@ -55,14 +62,11 @@ impl Charset {
         escaped.into()
     }
 
-    /// The value in UTF-8, with its escapes as recorded. One that does not decode keeps its bytes.
+    /// The value in UTF-8, with its escapes as recorded. What does not decode becomes U+FFFD.
     pub fn in_utf8<'a>(&self, raw: &'a [u8]) -> Cow<'a, [u8]> {
         let encoding = self.encoding_of(raw);
         if raw.is_ascii() || (encoding == UTF_8 && str::from_utf8(raw).is_ok()) {
             return raw.into();
-        }
-        if !self.decodes(raw) {
-            return self.escaped_bytewise(raw);
         }
         let text = self.decode(raw);
         // An escape or a line break may stand between the bytes of one character.
@@ -74,15 +78,13 @@ impl Charset {
         }
     }
 
-    pub(super) fn decodes(&self, raw: &[u8]) -> bool {
+    pub fn decodes(&self, raw: &[u8]) -> bool {
         let bytes = unescape(raw, self.leads_in(raw));
         self.encoding_of(raw).decode_without_bom_handling_and_without_replacement(&bytes).is_some()
     }
 
     pub(super) fn is_utf8_among_others(&self, raw: &[u8]) -> bool {
-        let is_utf8 =
-            |survey: cut_characters::Survey| survey.is_whole() || survey.long + survey.holed > 0;
-        self.mixed && cut_characters::survey(raw).is_some_and(is_utf8)
+        self.mixed && (is_surely_utf8(raw) || cut_characters::is_damaged_utf8(&[raw]))
     }
 
     fn encoding_of(&self, raw: &[u8]) -> &'static Encoding {

@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use super::charset::Charset;
 use super::{Fault, Id, IdSet, id};
-use crate::board::{Color, Move, Point};
+use crate::go::board::Move;
+use crate::go::{Color, Point};
 
 pub(crate) type NodeIndex = u32;
 
@@ -164,7 +165,6 @@ impl<'a> Tree<'a> {
         self.source
     }
 
-    #[cfg(feature = "cli")]
     pub fn outline(self) -> &'a Outline {
         self.outline
     }
@@ -204,6 +204,15 @@ impl<'a> Tree<'a> {
         (node != Self::ROOT).then(|| self.nodes()[node as usize].parent)
     }
 
+    /// The text of a node that is just `;B[pd]`.
+    #[inline]
+    pub fn bare_move(self, node: NodeIndex) -> Option<&'a [u8; 6]> {
+        let this = &self.nodes()[node as usize];
+        let is_bare =
+            this.plain_move().is_some() && this.first_value as usize == self.first_value(node + 1);
+        self.source[this.start as usize..].first_chunk().filter(|_| is_bare)
+    }
+
     /// The nodes that hold anything besides a plain move, in order.
     pub fn detailed_nodes(self) -> &'a [NodeIndex] {
         &self.outline.detailed
@@ -228,7 +237,6 @@ impl<'a> Tree<'a> {
     }
 
     /// Of each node.
-    #[cfg(feature = "cli")]
     pub fn children(self) -> Vec<Vec<NodeIndex>> {
         let mut children = vec![Vec::new(); self.nodes().len()];
         self.all_nodes()
@@ -249,6 +257,7 @@ impl<'a> Tree<'a> {
         Span { start, end: start + 1 }
     }
 
+    #[inline]
     fn first_value(self, node: NodeIndex) -> usize {
         let node = self.nodes().get(node as usize);
         node.map_or(self.outline.values.len(), |node| node.first_value as usize)
@@ -310,7 +319,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The text of every value but the plain moves.
-    pub(super) fn value_spans(self) -> impl Iterator<Item = Span> + 'a {
+    pub fn value_spans(self) -> impl Iterator<Item = Span> + 'a {
         self.outline.values.iter().map(|value| value.text)
     }
 }
@@ -396,6 +405,14 @@ impl<'a> Property<'a> {
             name if name.iter().any(u8::is_ascii_lowercase) => id::capitals(name).into(),
             name => str::from_utf8(name).unwrap_or_default().into(),
         }
+    }
+
+    /// Whether [`Property::name`] is this.
+    #[inline]
+    pub fn is_named(&self, name: &str) -> bool {
+        let id = Id::of(name);
+        let is_short = id != Id::OTHER && name.bytes().all(|letter| letter.is_ascii_uppercase());
+        (!is_short || self.id() == id) && self.name() == name
     }
 
     /// From the name to the last `]`.

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::first_node::FirstNode;
 use super::grammar::near;
-use crate::board::Color;
+use crate::go::Color;
 
 /// No position has this many variations, but a collection has this many games.
 pub(super) const MANY: usize = 32;

@@ -7,7 +7,7 @@ use nom::combinator::{all_consuming, map_opt, opt, recognize, verify};
 use nom::sequence::{delimited, separated_pair};
 
 use super::grammar::{Parsed, skip_space};
-use crate::board::{Point, Size};
+use crate::go::{Point, Size};
 
 fn whole<'a, T>(raw: &'a [u8], parser: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Option<T> {
     all_consuming(parser).parse(raw).ok().map(|(_, value)| value)

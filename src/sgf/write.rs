@@ -1,7 +1,9 @@
 //! Writes SGF. Every node, property and value comes out in its order, byte for byte.
 
+use super::charset::Charset;
 use super::{NodeIndex, Property, Tree};
-use crate::board::{Point, Size};
+use crate::go::{Point, Size};
+use crate::text::Evidence;
 
 /// A new line starts at the first node past this column.
 const LINE_LENGTH: usize = 60;
@@ -14,35 +16,61 @@ pub(crate) struct NodeWriter<'a> {
 impl NodeWriter<'_> {
     /// Writes values that are already escaped, but for any bare `]` that a lenient reading let in.
     pub fn raw<V: AsRef<[u8]>>(&mut self, name: &str, values: impl IntoIterator<Item = V>) {
+        self.in_charset(name, values, &Charset::default());
+    }
+
+    fn in_charset<V: AsRef<[u8]>>(
+        &mut self,
+        name: &str,
+        values: impl IntoIterator<Item = V>,
+        charset: &Charset,
+    ) {
         let mut values = values.into_iter().peekable();
         if values.peek().is_some() {
             self.out.extend_from_slice(name.as_bytes());
         }
         for value in values {
             self.out.push(b'[');
-            let mut escaped = false;
+            let starts_pair = charset.starts_pair(value.as_ref());
+            // The byte before, if it takes this one with it.
+            let mut taker = None;
             for &byte in value.as_ref() {
-                if byte == b']' && !escaped {
+                if byte == b']' && taker.is_none() {
                     self.out.push(b'\\');
                 }
                 self.out.push(byte);
-                escaped = byte == b'\\' && !escaped;
+                taker = (taker.is_none() && (byte == b'\\' || starts_pair(byte))).then_some(byte);
             }
-            if escaped {
-                self.out.push(b'\\');
-            }
+            self.out.extend(taker.filter(|&byte| byte == b'\\'));
             self.out.push(b']');
         }
     }
 
     /// Writes a property as it was read, in its own charset.
     pub fn copy(&mut self, tree: Tree<'_>, property: &Property<'_>) {
-        let values = property.raw_values().map(|raw| tree.charset().escaped_bytewise(raw));
-        self.raw(&String::from_utf8_lossy(property.name_as_written()), values);
+        let is_simple = |byte: &u8| byte.is_ascii() && !matches!(byte, b'\\' | b']');
+        if property.is_plain() && property.raw().iter().all(is_simple) {
+            let text = &tree.source()[property.span().range()];
+            self.out.extend_from_slice(&text[..property.raw().len() + 3]);
+            return self.out.push(b']');
+        }
+        let (name, charset) = (String::from_utf8_lossy(property.name_as_written()), tree.charset());
+        match charset.evidence {
+            // Which bytes are halves of characters is a part of the guess.
+            Evidence::Guessed => self.in_charset(&name, property.raw_values(), charset),
+            _ => self.raw(&name, property.raw_values().map(|raw| charset.escaped_bytewise(raw))),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_node(&mut self, tree: Tree<'_>, node: NodeIndex) {
+        tree.properties(node).for_each(|property| self.copy(tree, &property));
+        if node == Tree::ROOT {
+            self.raw("XO", tree.new_damage_marks());
+        }
     }
 
     /// The root properties that start a new record.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn header(&mut self, size: Size) {
         self.text("GM", "1");
         self.text("FF", "4");
@@ -50,13 +78,11 @@ impl NodeWriter<'_> {
         self.text("SZ", &size_value(size));
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn text(&mut self, name: &str, text: &str) {
         self.raw(name, [text.replace('\\', "\\\\")]);
     }
 
     /// Writes nothing if there are no points.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn points(&mut self, name: &str, points: impl IntoIterator<Item = Point>) {
         self.raw(name, points.into_iter().map(Point::letters));
     }
@@ -71,7 +97,6 @@ pub(crate) fn size_value(size: Size) -> String {
 
 /// Where lines break.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Layout {
     Wrapped,
     OneLine,
@@ -117,16 +142,11 @@ pub(crate) fn nodes(
 /// Writes a tree well formed, in its own charset.
 pub(crate) fn tree(tree: Tree<'_>, layout: Layout, out: &mut Vec<u8>) {
     let parents: Vec<NodeIndex> = tree.nodes().iter().map(|node| node.parent).collect();
-    let mut detailed = tree.detailed_nodes().iter().peekable();
+    out.reserve(tree.source().len() + tree.source().len() / 32 + 16);
     nodes(&parents, layout, out, |node, writer| {
-        let this = &tree.nodes()[node as usize];
-        if detailed.next_if_eq(&&node).is_some() {
-            tree.properties(node).for_each(|property| writer.copy(tree, &property));
-        } else if this.plain_move().is_some() {
-            writer.out.extend_from_slice(&tree.source()[this.plain_move_span().range()]);
-        }
-        if node == Tree::ROOT {
-            writer.raw("XO", tree.new_damage_marks());
+        match tree.bare_move(node).filter(|_| node != Tree::ROOT) {
+            Some([_, played @ ..]) => writer.out.extend_from_slice(played),
+            None => writer.copy_node(tree, node),
         }
     });
 }

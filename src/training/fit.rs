@@ -5,15 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::life::model::{HIDDEN, Net, Question};
+use crate::analysis::model::{HIDDEN, Net, Question};
 
-const EPOCHS: usize = 20;
+const EPOCHS: usize = 40;
 const BATCH: usize = 32;
 const RATE: f32 = 0.006;
-const DECAY: f32 = 0.03;
+const DECAY: f32 = 0.1;
 
 /// What one game teaches.
-pub(super) struct Lesson {
+pub(crate) struct Lesson {
     /// Each with the points that its answers add to the margin.
     pub questions: Vec<(Question, Vec<i32>)>,
     /// The points that they should add up to.
@@ -88,7 +88,7 @@ impl Lesson {
 }
 
 /// Adam with weight decay, from a fixed seed. Returns the weights as they are stored.
-pub(super) fn fit(lessons: &[Lesson]) -> String {
+pub(crate) fn fit(lessons: &[&Lesson]) -> String {
     let mut seed = 1_u64;
     let mut random = move || {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);

@@ -6,14 +6,13 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::board::{Point, Size, Symmetry};
-use crate::count::{Count, Ending};
-use crate::life::model::Judges;
-use crate::life::{self, Request, Scene, Study};
-use crate::record::{Preferences, Record};
-use crate::rules::{Counting, Points, Referee, Rules};
+use crate::analysis::model::Judges;
+use crate::analysis::{self, Request, Scene, Study};
+use crate::go::{Counting, Point, Points, Referee, Rules, Size, Symmetry};
+use crate::record::{Preferences, Record, walk};
+use crate::score;
+use crate::score::count::{Count, Ending};
 use crate::sgf::{Id, Outline};
-use crate::{replay, scoring};
 
 pub(super) struct Game {
     pub scene: Scene,
@@ -25,7 +24,7 @@ pub(super) struct Game {
 
 impl Game {
     /// The recorded margin less the count with these dead stones, in whole points.
-    pub fn shortfall(&self, dead: &[Point]) -> i32 {
+    fn shortfall(&self, dead: &[Point]) -> i32 {
         self.shortfall_of(&Ending { dead: dead.to_vec(), ..self.ending.clone() })
     }
 
@@ -44,7 +43,7 @@ impl Game {
     }
 
     pub fn study(&self, finish: bool, judges: &Judges) -> Study {
-        life::study(&self.scene, Request { finish, judges, ..Request::default() })
+        analysis::study(&self.scene, Request { finish, judges, ..Request::default() })
     }
 
     fn shortfall_of(&self, ending: &Ending) -> i32 {
@@ -81,10 +80,10 @@ fn counted_game(record: &Record<'_>) -> Option<Game> {
     }
     let rules = Preferences::default().terms(record).rules.into_owned();
     let mut referee = Referee::default();
-    replay::play_main_line(record, &rules, &mut referee);
+    walk::play_main_line(record, &rules, &mut referee);
     let ending = Ending::of(referee.board().position(), referee.tally(), record.handicap);
     (referee.moves() >= 200).then(|| Game {
-        scene: scoring::scene(&referee, record.player_after(record.tree.main_line())),
+        scene: score::scene(&referee, record.player_after(record.tree.main_line())),
         ending,
         rules,
         komi,

@@ -1,38 +1,22 @@
-//! Makes the weights of the learned judges from counted games. No stone is labelled: the
-//! recorded margins are all the teaching there is.
+//! Makes the weights of the prover's guide from problems, and those of the ending's judges from
+//! counted games. For the judges, the recorded margins are all the teaching there is.
 
 mod fit;
 mod games;
+mod guide;
 
 use std::path::PathBuf;
 use std::{fs, io, thread};
 
-use crate::board::Point;
-use crate::life::model::{Judges, Net};
+use crate::analysis::model::{Judges, Net};
 use fit::Lesson;
 use games::Game;
 
 /// How far a count is from the recorded margin when the decisions in question are right.
-const COUNTED_AS_IT_STOOD: &[f32] = &[0.95, 0.01, 0.003, 0.0005];
-const LEFT_UNFINISHED: &[f32] = &[0.45, 0.19, 0.05, 0.012, 0.003, 0.001];
 const FINISHED: &[f32] = &[0.88, 0.035, 0.006, 0.002];
 
-fn status_lesson(game: &Game, judges: &Judges) -> Lesson {
-    let study = game.study(false, judges);
-    let target = game.shortfall(&study.dead);
-    let questions = study.fights.into_iter().map(|fight| {
-        let others: Vec<_> =
-            study.dead.iter().copied().filter(|stone| !fight.chosen().contains(stone)).collect();
-        let shift = |answer: &Vec<Point>| target - game.shortfall(&[&others[..], answer].concat());
-        let shifts = fight.answers.iter().map(shift).collect();
-        (fight.question, shifts)
-    });
-    Lesson {
-        questions: questions.collect(),
-        target,
-        noise: if game.scene.passed { COUNTED_AS_IT_STOOD } else { LEFT_UNFINISHED },
-    }
-}
+/// An archive of games may hold a few positions too.
+const FEWEST_PROBLEMS: usize = 500;
 
 fn endgame_lesson(game: &Game, judges: &Judges) -> Lesson {
     if game.scene.passed || game.is_by_area() {
@@ -57,8 +41,9 @@ fn trust_lesson(game: &Game, judges: &Judges) -> Lesson {
         return Lesson { questions: Vec::new(), target: 0, noise: FINISHED };
     }
     let study = game.study(!game.scene.passed, judges);
-    let target = i32::from(game.shortfall_after(&study) != 0);
-    let questions = vec![(study.trust_question, vec![0, 1])];
+    let miss = game.shortfall_after(&study).abs();
+    let target = i32::from(miss > 0) + i32::from(miss >= 4);
+    let questions = vec![(study.trust_question, vec![0, 1, 2])];
     Lesson { questions, target, noise: &[1.0, 0.0] }
 }
 
@@ -84,26 +69,27 @@ fn in_parallel<T: Send>(games: &[Game], work: impl Fn(&Game) -> T + Sync) -> Vec
     done.into_iter().map(|result| result.1).collect()
 }
 
-/// Learns from the games under `folders` and writes `src/life/weights`. It is not part of the
-/// library's API.
+/// Learns from the records under `folders` and writes `src/analysis/weights`: the guide if there are
+/// problems among them, and else the judges. It is not part of the library's API.
 pub fn train(folders: &[PathBuf]) -> io::Result<()> {
     let games = games::read(folders)?;
     if games.is_empty() {
         return Err(io::Error::other("name the folders that hold the counted games"));
+    }
+    let problems = guide::problems(folders);
+    if problems.len() >= FEWEST_PROBLEMS {
+        return fs::write("src/analysis/weights/guide.bin", guide::train(&problems, &games));
     }
     let mut judges = Judges::default();
     let learn = |name: &str, lesson: fn(&Game, &Judges) -> Lesson, judges: &Judges| {
         let mut lessons = in_parallel(&games, |game| lesson(game, judges));
         lessons.retain(|lesson| lesson.questions.iter().any(|question| question.1.len() > 1));
         eprintln!("{name}: {} of {} games have something to teach", lessons.len(), games.len());
-        let weights = fit::fit(&lessons);
-        fs::write(format!("src/life/weights/{name}.txt"), &weights)?;
+        let weights = fit::fit(&Vec::from_iter(&lessons));
+        fs::write(format!("src/analysis/weights/{name}.txt"), &weights)?;
         Net::read(&weights).map_err(io::Error::other)
     };
     // Each judge learns from games in which those before it have had their say.
-    for _ in 0..2 {
-        judges.status = learn("status", status_lesson, &judges)?;
-    }
     judges.endgame = learn("endgame", endgame_lesson, &judges)?;
     learn("trust", trust_lesson, &judges)?;
     Ok(())

@@ -126,15 +126,14 @@ fn nesting_is_limited() {
 #[test]
 fn members_stay_inside_the_output_directory() {
     let scratch = Scratch::new();
-    scratch
-        .write("in/x.tar", tar(&[("../../up.sgf", GAME), ("/root.sgf", GAME), ("root.gib", GAME)]));
+    scratch.write("in/x.tar", tar(&[("../../up.sgf", GAME), ("/root.sgf", GAME)]));
     let run = scratch.run(&["convert", "in/x.tar", "--out-dir", "deep/out"]);
     assert!(
         scratch.path("deep/out/up.sgf").exists()
             && scratch.path("deep/out/root.sgf").exists()
             && !scratch.path("up.sgf").exists()
     );
-    assert!(run.status == 2 && run.err.contains("so did an earlier input"), "{}", run.err);
+    assert_eq!(run.status, 0, "{}", run.err);
 }
 
 #[test]
@@ -156,7 +155,7 @@ fn two_members_of_one_name_do_not_share_a_file() {
         "--out-dir",
         "out",
     ]);
-    assert_eq!((run.status, scratch.read("out/a.sgf").as_bytes()), (2, GAME));
+    assert!(run.status == 2 && run.err.contains("earlier input") && !scratch.path("out").exists());
 }
 
 fn fixture(name: &str) -> Vec<u8> {

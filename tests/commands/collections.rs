@@ -49,7 +49,7 @@ fn columns_are_chosen_and_aligned() {
 
 #[test]
 fn win_rate_by_komi() {
-    let wanted = "komi,games,black_wins,white_wins,black_win_percent,mean_moves\n0.5,1,1,0,100,2\n6.5,2,1,1,50,2.5\n";
+    let wanted = "komi,games,black_wins,white_wins,black_win_percent,mean_moves,median_margin\n0.5,1,1,0,100,2,2.5\n6.5,2,1,1,50,2.5,\n";
     assert_eq!(pipe(THREE, &["info", "--by", "komi", "--format", "csv"]).out, wanted);
 }
 
@@ -89,8 +89,8 @@ fn copies_of_each_kind_are_found() {
         )
         .write("g/c.sgf", ear(&["--mirror", "vertical", "--move", "60", "--strip", "PB,PW"]))
         .write("g/d.sgf", pipe(swapped, &["convert", "--rotate", "180"]).out)
-        .write("g/e.sgf", ear(&["--move", "25", "--set", "PB=Another"]))
-        .write("g/short.sgf", "(;)(;)(;B[pd])(;B[pd])");
+        .write("g/e.sgf", ear(&["--move", "25", "--set", "PB=Another", "--set", "DT=1850"]))
+        .write("g/short.sgf", "(;C[a])(;C[b])(;B[pd])(;B[dd])");
     let found = scratch.run(&["dedupe", "g", "--format", "jsonl", "-o", "unique.sgf"]).rows();
     assert_eq!(column(&found, "kind"), json!(["best", "exact", "truncated", "near"]));
     assert_eq!(
@@ -119,7 +119,7 @@ fn copies_of_each_kind_are_found() {
         "clean.sgf",
     ]);
     assert!(
-        leaks.status == 1 && leaks.err.contains("1 of the first 2 are in --against too"),
+        leaks.status == 1 && leaks.err.contains("2 of the first 2 are in --against too"),
         "{}",
         leaks.err
     );

@@ -13,7 +13,7 @@ fn compact(text: &str, options: &[&str]) -> String {
 
 #[test]
 fn json_keeps_every_byte() {
-    let original = b"(;FF[4]CA[UTF-8]AP[a\\:b:1]PB[\xe6\x8e?\xe6\xa3\x8b]AP[c]XYZ[][\\\\]\n;B[pd]C[soft\\\nhard\r\n\\]]\n(;W[dd];)\n(;W[]))\n";
+    let original = b"(;FF[4]AP[a\\:b:1]PB[\xe6\x8e?\xe6\xa3\x8b]AP[c]XYZ[][\\\\]\n;B[pd]C[soft\\\nhard\r\n\\]]\n(;W[dd];)\n(;W[]))\n";
     let scratch = Scratch::new();
     scratch.write("a.sgf", original).run(&["convert", "a.sgf", "-o", "a.json"]);
     let back = scratch.run(&["convert", "a.json", "-o", "b.sgf"]);

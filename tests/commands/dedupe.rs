@@ -44,7 +44,8 @@ fn the_best_copy_is_sound_whole_and_annotated_unless_it_is_much_shorter() {
         [b"(;PB[\xe5\xae\x89\xe5\xae]PW[Bo]DT[2019]KM[6.5]", moves(62).as_bytes(), b")"].concat();
     assert_eq!(grouped(&[&illegal, &plain(60)]), json!([2, 1]));
     assert_eq!(grouped(&[&plain(40), &format!("(;{};B[aa])", moves(90))]), json!([2, 1]));
-    assert_eq!(grouped(&[broken_name, plain(60).into()]), json!([2, 1]));
+    let whole_name = format!("(;PB[An]PW[Bo]DT[2019]KM[6.5]{})", moves(60));
+    assert_eq!(grouped(&[broken_name, whole_name.into()]), json!([2, 1]));
     assert_eq!(grouped(&[plain(62), annotated(60)]), json!([2, 1]));
     assert_eq!(grouped(&[annotated(60), plain(90)]), json!([2, 1]));
 }

@@ -59,7 +59,7 @@ fn a_table_that_comes_back_untouched_changes_nothing() {
 #[test]
 fn a_bad_table_changes_nothing_and_a_stray_row_is_reported() {
     let (scratch, games) = (Scratch::new(), "(;KM[5];B[pd])(;KM[5];B[dd])(;KM[5];B[aa])");
-    scratch.write("c.sgf", games).write("t.csv", "path,game,komi\nc.sgf,1,6.5\nc.sgf,2,six\n");
+    scratch.write("c.sgf", games).write("t.csv", "path,game,komi\nc.sgf,1,6.5\nc.sgf,2,lots\n");
     let run = scratch.words("edit --table t.csv --in-place");
     assert!(run.status == 2 && run.err.contains("t.csv:3: "), "{}", run.err);
     let prints = scratch.facts("c.sgf", "fingerprint");

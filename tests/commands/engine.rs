@@ -47,6 +47,14 @@ fn a_failing_engine_is_named_with_the_cause() {
 }
 
 #[test]
+fn an_engine_may_tune_itself_before_its_first_answer() {
+    let tuning = "'echo Performing autotuning >&2; sleep 3; while";
+    let engine = scripted(r#"printf "= A5\n\n""#).replace("'while", tuning);
+    let found = row(GAME, &["score", "--engine", &engine, "--engine-timeout", "2"]);
+    assert_eq!(found["dead"], json!(["A5"]));
+}
+
+#[test]
 fn the_next_game_gets_a_fresh_engine() {
     let scratch = Scratch::new();
     scratch.write("two.sgf", GAME.repeat(2));

@@ -64,7 +64,10 @@ fn variations_are_searched_on_request() {
     let game = "(;RE[B+R];B[pd](;W[dd])(;W[dp];B[pp]))";
     assert_eq!(matches(game, &["Q16 D4"], "move"), json!([]));
     assert_eq!(matches(game, &["Q16 D4", "--variations"], "move variation"), json!([[2, 1]]));
-    assert_eq!(matches(game, &["Q16", "--variations"], "move variation"), json!([[1, 0]]));
+    assert_eq!(
+        matches(game, &["Q16", "--variations", "--region", "all"], "move variation"),
+        json!([[1, 0]])
+    );
     assert_eq!(row(game, &["find", "Q16 D4", "--variations", "--summary"])["black_wins"], 0);
 }
 
@@ -92,7 +95,8 @@ fn the_games_found_are_listed_and_written() {
     let listed = scratch.run(&["find", "Q16 D4", "c.sgf", "-o", "found.sgf"]).out;
     assert!(listed.starts_with("c.sgf (game 1): move 2  (Ann - ?, 2001-02-03)\n"), "{listed}");
     assert_eq!(scratch.facts("found.sgf", "black"), json!([["Ann"]]));
-    let rows = scratch.words("find Q16 c.sgf --fields event,moves --format jsonl").rows();
+    let rows =
+        scratch.words("find Q16 c.sgf --region all --fields event,moves --format jsonl").rows();
     assert_eq!((column(&rows, "event"), &rows[0]["moves"]), (json!(["Cup", null]), &json!([1])));
 }
 

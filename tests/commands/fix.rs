@@ -70,3 +70,11 @@ fn a_repair_that_cannot_be_written_is_not_passed_over() {
     assert!(run.status == 2 && run.err.contains("left as it was"), "{}", run.err);
     assert_eq!(std::fs::read(scratch.path("a.sgf")).unwrap(), wide);
 }
+
+#[test]
+fn a_repaired_copy_has_the_games_of_other_formats_too() {
+    let (scratch, json) = (Scratch::new(), r#"{"sgfkit":1,"nodes":[{"KM":["6,5"]},{"B":["pd"]}]}"#);
+    let run = scratch.write("in/a.json", json).words("fix in --out-dir out");
+    assert!(run.status == 0 && scratch.read("out/a.sgf").contains("KM[6.5]"), "{}", run.err);
+    assert!(scratch.words("fix in --in-place").status == 1 && scratch.read("in/a.json") == json);
+}

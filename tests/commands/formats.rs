@@ -96,10 +96,7 @@ fn json_of_the_first_version_stays_readable() {
         "--compact",
         &crate::support::testdata("record-format-1.json"),
     ]);
-    assert_eq!(
-        run.out,
-        "(;FF[4]CA[UTF-8]AP[a\\:b:1]AP[c]PB[\u{FFFD}?];B[pd](;W[dd]C[\\]])(;W[]))\n"
-    );
+    assert_eq!(run.out, "(;FF[4]AP[a\\:b:1]AP[c]PB[\u{FFFD}?];B[pd](;W[dd]C[\\]])(;W[]))\n");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{EAR, pipe, row, run, testdata};
+use crate::support::{EAR, pick, pipe, row, run, testdata};
 
 /// Three black chains share two eyes in the corner; a white group on the right has one and a half.
 const GAME: &str =
@@ -36,7 +36,7 @@ fn a_group_with_one_eye_is_in_atari_and_dead() {
 
 #[test]
 fn cutting_points_and_false_eyes_are_marked() {
-    let found = row("(;SZ[9]AB[ba][ab][ee][ge]AW[bb])", &["inspect"]);
+    let found = row("(;SZ[9]AB[ba][ab][ee][ge]AW[bb:db][bc:bg])", &["inspect"]);
     assert_eq!(found["cutting_points"], json!([{"color": "B", "point": "F5"}]));
     assert_eq!(found["eyes"], json!([{"color": "B", "points": ["A9"], "real": false}]));
 }
@@ -52,4 +52,14 @@ fn a_seki_is_called_one() {
 fn a_wrong_move_or_point_is_refused() {
     assert_eq!(run(&["inspect", EAR, "--move", "400"]).status, 2);
     assert!(pipe(GAME, &["inspect", "--point", "Z1"]).err.contains("not a point of this board"));
+}
+
+#[test]
+fn a_problem_with_an_open_wall_is_answered_for_the_player_to_play() {
+    let answer = |player: &str| {
+        let problem = format!("(;SZ[19]PL[{player}]AB[ab:db][da]AW[ac:ec][eb][gb])");
+        pick(&row(&problem, &["inspect"])["answer"], "move outcome")
+    };
+    assert_eq!([answer("B"), answer("W")], [json!(["B19", "live"]), json!(["B19", "kill"])]);
+    assert_eq!(row("(;SZ[19]AB[dd]AW[pp])", &["inspect"])["answer"], json!(null));
 }

@@ -13,8 +13,13 @@ const DEAD: &str = "(;SZ[7]KM[0.5]AB[ca:cg]AW[da:dg][ac][ad];B[];W[])";
 /// Runs sgfkit with a `katago` that answers the question for its version, and does `rest` with `$id`
 /// for each other one.
 fn with_mock(scratch: &Scratch, rest: &str, arguments: &str) -> Run {
+    with_mock_after(scratch, "", rest, arguments)
+}
+
+/// The same, with a `katago` that first does `start`.
+fn with_mock_after(scratch: &Scratch, start: &str, rest: &str, arguments: &str) -> Run {
     let script = format!(
-        "#!/bin/sh\necho \"$@\" >>started\nwhile read -r query; do\n id=${{query##*\\\"id\\\":}}; id=${{id%\\}}}}\n \
+        "#!/bin/sh\necho \"$@\" >>started\n{start}\nwhile read -r query; do\n id=${{query##*\\\"id\\\":}}; id=${{id%\\}}}}\n \
          case $query in *query_version*) echo \"{{\\\"id\\\":$id}}\";; *) echo \"$query\" >>asked; {rest};; esac\ndone\n"
     );
     scratch.write("bin/katago", script).write("net.gz", "");
@@ -63,6 +68,24 @@ fn its_lead_chooses_among_our_endings() {
     );
     assert_eq!(steered["margin"].as_f64(), ours["margin"].as_f64().map(|margin| margin + 1.0));
     assert_eq!(json!([steered["added_moves"][0], steered["unplaced"]]), json!(["B D1", 0]));
+}
+
+#[test]
+fn its_lead_is_rounded_and_an_unclear_one_is_a_doubt() {
+    let ours = advised(KO, 0.0, 4)["margin"].as_f64().unwrap();
+    for (lead, shift, confidence) in [
+        (0.2, 0.0, "settled"),
+        (0.45, 1.0, "doubtful"),
+        (0.9, 1.0, "settled"),
+        (-2.1, -2.0, "doubtful"),
+    ] {
+        let found = advised(KO, lead, 4);
+        assert_eq!(
+            (found["margin"].as_f64(), &found["confidence"]),
+            (Some(ours + shift), &json!(confidence)),
+            "{lead}"
+        );
+    }
 }
 
 #[test]
@@ -119,6 +142,8 @@ fn a_failure_is_named_with_the_cause() {
         ("echo out of memory >&2; exit 3", "out of memory"),
         ("sleep 30", "did not answer in time; --engine-timeout"),
         (r#"echo "{\"id\":$id,\"error\":\"bad komi\"}""#, "refuses the position: bad komi"),
+        (r#"echo '{"error":"could not parse json"}'"#, "could not parse json"),
+        ("head -c 17000000 /dev/zero", "longer than the limit of 16 MiB"),
         (r#"echo "{\"id\":$id}""#, "without a lead"),
     ] {
         let scratch = Scratch::new();
@@ -129,6 +154,41 @@ fn a_failure_is_named_with_the_cause() {
             "{rest}: {}",
             run.err
         );
+    }
+}
+
+#[test]
+fn a_long_answer_is_read_whole_after_warnings_and_partial_answers() {
+    let scratch = Scratch::new();
+    scratch.write("a.sgf", DEAD.repeat(2));
+    let before = r#"echo "{\"id\":$id,\"field\":\"komi\",\"warning\":\"odd\"}"; echo "{\"id\":$id,\"isDuringSearch\":true}""#;
+    let long = answer(0.0, 0)
+        .replace("\"policy\"", &format!("\"pv\":{},\"policy\"", json!(vec!["A1"; 40_000])));
+    let run = with_mock(
+        &scratch,
+        &format!("{before}; {long}"),
+        "score a.sgf --katago-all --format jsonl",
+    );
+    assert_eq!(
+        (run.status, run.err.matches("warns: odd (in `komi`)").count()),
+        (0, 1),
+        "{}",
+        run.err
+    );
+    assert_eq!(run.rows()[1]["dead"].as_array().unwrap().len(), 7);
+}
+
+#[test]
+fn tuning_is_no_timeout_but_a_start_that_hangs_is() {
+    for (start, status, said) in [
+        ("echo Performing autotuning >&2; sleep 3", 0, "is tuning itself"),
+        ("echo Loaded tuning parameters from: a.txt >&2; sleep 30", 2, "did not answer in time"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("a.sgf", DEAD);
+        let arguments = "score a.sgf --katago-all --engine-timeout 2";
+        let run = with_mock_after(&scratch, start, &answer(0.0, 3), arguments);
+        assert!(run.status == status && run.err.contains(said), "{start}: {}", run.err);
     }
 }
 

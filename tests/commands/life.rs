@@ -149,3 +149,25 @@ fn a_crosscut_is_no_seki() {
     let found = row("(;B[jj];W[kj];B[kk];W[jk])", &["inspect"]);
     assert!(found["groups"].as_array().unwrap().iter().all(|group| group["status"] == "alive"));
 }
+
+#[test]
+fn an_empty_board_of_any_size_is_about_even() {
+    for size in [9, 19, 37, 52] {
+        let found = row(format!("(;SZ[{size}]RU[Chinese]KM[7])"), &["score"]);
+        let [low, margin, high] =
+            ["margin_low", "margin", "margin_high"].map(|key| found[key].as_f64().unwrap());
+        assert!(low < 0.0 && margin.abs() < 3.0 && high > 0.0, "{found}");
+    }
+}
+
+#[test]
+fn a_fight_that_fills_a_small_board_is_unfinished() {
+    let game = "(;SZ[9]KM[7];B[ee];W[eg];B[fg];W[ff];B[ef];W[fh];B[gg];W[dg];B[gf];W[ce];B[gh];W[dc]
+                ;B[ec];W[eb];B[dd];W[cd];B[fb];W[fc];B[ed];W[gb];B[db];W[fa];B[cc];W[bc];B[cb];W[gd])";
+    assert_eq!(row(game, &["score"])["confidence"], "unfinished");
+}
+
+#[test]
+fn stones_are_not_dead_with_nobody_there_to_take_them() {
+    assert_eq!(row("(;SZ[52]AB[aa:ZY])", &["score"])["dead"], json!([]));
+}

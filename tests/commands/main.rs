@@ -1,11 +1,14 @@
 //! Tests that run the real binary.
 
 mod archives;
+mod audit;
 mod cases;
+mod charsets;
 mod collections;
 mod convert;
 mod damage;
 mod dedupe;
+mod defaults;
 mod diff;
 mod edit;
 mod engine;
@@ -13,6 +16,7 @@ mod find;
 mod fix;
 mod formats;
 mod gate;
+mod handicaps;
 mod hazards;
 mod info;
 mod inputs;
@@ -29,13 +33,24 @@ mod outputs;
 mod packing;
 mod peers;
 mod problems;
+mod questions;
 mod readings;
 mod released;
 mod render;
 mod rescoring;
+#[cfg(unix)]
+mod review;
+mod reviewed;
 mod rules;
 mod score;
+mod studying;
 mod support;
+mod systems;
+mod tables;
 mod training;
 mod typed;
+mod uniting;
+mod valid_edits;
 mod validate;
+mod values;
+mod writing;

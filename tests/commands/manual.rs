@@ -42,6 +42,10 @@ fn follow(page: &str, wanted: impl Fn(&str) -> bool) -> Scratch {
         .write("test/ear.sgf", &ear);
     scratch
         .write("games/other.sgf", run(&["convert", EAR, "--swap-colors", "--set", "KM=6,5"]).out);
+    scratch.write(
+        "games/fresh.sgf",
+        format!("(;{0})(;{1})(;{2})", moves(100, 7), moves(100, 8), moves(100, 9)),
+    );
     scratch.write("games/more.7z", std::fs::read(testdata("archives/two.7z")).unwrap());
     let game = |header: &str, length, seed| {
         format!("(;CA[UTF-8]PW[Bo]RE[B+R]{header}{})", moves(length, seed))
@@ -82,6 +86,7 @@ fn the_readme() {
 #[test]
 fn the_worked_examples() {
     for page in [
+        "docs/commands.md",
         "docs/scoring.md",
         "docs/rules.md",
         "docs/keeping.md",
@@ -105,9 +110,9 @@ fn the_cookbook() {
         ["shipped.zip/2026/2026-12-20-Cho U-Bo.sgf", 80, null],
     ]);
     assert_eq!(scratch.facts("shipped.zip", "path moves komi"), shipped);
-    assert_eq!(scratch.read("scores.csv").lines().count(), 5);
+    assert_eq!(scratch.read("scores.csv").lines().count(), 8);
     assert_eq!(scratch.read("left-out.log").matches("left out: ").count(), 2);
-    assert_eq!(scratch.read("moves.csv").lines().count(), 1 + 325);
+    assert_eq!(scratch.read("moves.csv").lines().count(), 1 + 3 * 100);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn nothing_doubtful_is_filled_in() {
     let master = format!("(;PW[Bo]{})", moves(50, 1));
     let copy = format!("(;CA[UTF-8]AP[foxwq]PB[张\u{FFFD}]KM[0]{}{})", moves(50, 1), moves(1, 1));
     let (text, log) = merged(&master, &copy, "");
-    assert_eq!((text, &log[0]["action"]), (master, &json!("known")));
+    let facts = crate::support::row(&text, &["info"]);
+    assert_eq!(pick(&facts, "black komi moves variations"), json!([null, null, 50, 1]));
     assert!(log[0]["conflicts"].to_string().contains("move 51 is not legal"));
 }
 
@@ -55,13 +56,13 @@ fn reviews_become_one_tree() {
 }
 
 #[test]
-fn a_near_copy_waits_for_a_decision() {
+fn a_near_copy_becomes_a_variation_unless_it_is_skipped_or_added() {
     let master = format!("(;PB[Ann]{})\n", moves(90, 1));
     let copy = master.replace(&moves(90, 1)[6 * 70..6 * 71], ";B[bb]");
-    let (text, log) = merged(&master, &copy, "");
+    let (text, log) = merged(&master, &copy, " --near skip");
     assert_eq!((&text, pick(&log[0], "action kind")), (&master, json!(["skipped", "near"])));
     assert_eq!(sgfkit::games(merged(&master, &copy, " --near add").0.as_bytes()).count(), 2);
-    assert!(merged(&master, &copy, " --near unite").0.contains("(;B[bb]"));
+    assert!(merged(&master, &copy, "").0.contains("(;B[bb]"));
 }
 
 #[test]
@@ -103,5 +104,5 @@ fn only_the_chosen_gaps_are_filled_and_rules_must_fit_the_komi() {
 #[test]
 fn a_short_copy_is_known_after_its_players_are_respelt() {
     let game = |name, length| format!("(;PB[{name}]DT[2014-12-10]RE[B+R]{})", moves(length, 1));
-    assert_eq!(merged(&game("Fan Yin", 80), &game("范胤", 26), "").1[0]["action"], "known");
+    assert_eq!(merged(&game("Fan Yin", 80), &game("范胤", 26), "").1[0]["kind"], "truncated");
 }

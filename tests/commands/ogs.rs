@@ -60,9 +60,9 @@ fn handicap_stones_are_placed() {
         as_sgf(changes)
     };
     assert!(nine(json!({"moves": [[4, 4, 1]]})).ends_with("AB[cg][gc][gg];W[ee])\n"));
-    let with_pass =
-        json!({"free_handicap_placement": true, "moves": [[0, 0], [-1, -1], [1, 1], [4, 4]]});
-    assert!(nine(with_pass).ends_with("AB[aa][bb];W[ee])\n"));
+    let moves = json!([[0, 0], [-1, -1], [1, 1], [-1, -1], [2, 2], [4, 4], [-1, -1]]);
+    let with_passes = json!({"free_handicap_placement": true, "moves": moves});
+    assert!(nine(with_passes).ends_with("AB[aa][bb][cc];W[ee];B[])\n"));
 }
 
 #[test]

@@ -63,7 +63,10 @@ fn the_record_is_legal_and_every_line_is_found_as_often_as_it_says() {
         let line = position["line"].as_str().unwrap();
         assert_eq!(
             position["games"],
-            scratch.run(&["find", line, "a.sgf", "--format", "jsonl"]).rows().len()
+            scratch
+                .run(&["find", line, "a.sgf", "--region", "all", "--format", "jsonl"])
+                .rows()
+                .len()
         );
         assert_eq!(scratch.run(&["find", line, "t.sgf", "--variations"]).status, 0);
     }

@@ -11,9 +11,9 @@ fn no_file_that_was_read_is_replaced() {
     for (line, victim) in [
         ("dedupe new/1.sgf --against old/1.sgf -o old/1.sgf", "old/1.sgf"),
         ("dedupe new --against old --out-dir old", "old/1.sgf"),
-        ("convert new --rules club.toml -o club.toml", "club.toml"),
-        ("score new --to sgf --default-rules club.toml -o club.toml", "club.toml"),
-        ("new --rules club.toml -o club.toml", "club.toml"),
+        ("convert new --rules club -o club", "club"),
+        ("score new --to sgf --default-rules club -o club", "club"),
+        ("new --rules club -o club", "club"),
         ("convert --files-from list -o list", "list"),
         ("convert --files-from list --where 'black = new' -o old/1.sgf", "old/1.sgf"),
         ("convert --files-from - -o list <list", "list"),
@@ -23,7 +23,7 @@ fn no_file_that_was_read_is_replaced() {
     ] {
         let scratch = Scratch::new();
         scratch.write("old/1.sgf", KEEP).write("new/1.sgf", "(;PB[new];B[bb])");
-        scratch.write("club.toml", rules).write("list", "new/1.sgf\nold/1.sgf\n");
+        scratch.write("club", rules).write("list", "new/1.sgf\nold/1.sgf\n");
         let before = scratch.read(victim);
         let run = scratch
             .shell(&format!("mkdir linked; ln -s ../old/1.sgf linked; sgfkit {line} --force"));

@@ -185,7 +185,11 @@ fn the_heading_and_the_caption_read_as_words() {
 fn a_count_has_its_totals_and_takes_the_dead_stones() {
     let text = "(;SZ[7]KM[0.5]RU[Japanese]AB[da:dg][gd]AW[ea:eg];B[];W[])";
     let found = pipe(text, &["render", "--overlay", "count"]).out;
-    assert!(found.contains("Count: B+5.5") && found.contains("White 0 and 1 dead"), "{found}");
+    assert!(
+        found.contains("Count: B+5.5")
+            && found.contains("White has 0 from play and 1 from dead stones"),
+        "{found}"
+    );
     let total = found.lines().find(|line| line.contains("total")).unwrap();
     assert_eq!(total.split_whitespace().collect::<Vec<_>>(), ["total", "21", "15.5"]);
     let given = pipe(text, &["render", "--dead", "none", "--komi", "7", "--to", "svg"]).out;
@@ -194,7 +198,9 @@ fn a_count_has_its_totals_and_takes_the_dead_stones() {
             && given.contains("Only the named stones")
             && given.contains("Black's point")
     );
-    assert!(pipe(text, &["render", "--dead", "none"]).out.contains("White 0 and 0 dead"));
+    assert!(
+        pipe(text, &["render", "--dead", "none"]).out.contains("White has 0 from play and 0 from")
+    );
     assert!(pipe(text, &["render", "--dead", "A1"]).err.contains("--dead names A1"));
 }
 
@@ -223,6 +229,27 @@ fn a_gif_has_a_frame_for_each_move_and_its_captures() {
             .map(|pixel| pixel[2])
     };
     assert_eq!(frames.iter().map(blue_at_a3).collect::<Vec<_>>(), [Some(0), None, Some(0x72)]);
+}
+
+#[test]
+fn a_gif_that_is_drawn_in_steps_ends_as_one_that_is_drawn_whole() {
+    let scratch = Scratch::new();
+    let moves = ";B[ba];W[aa]TR[ba];B[ab]LB[cc:A long label];W[bb];B[cb];W[bc];B[ac];W[cc];B[]";
+    scratch.write("a.sgf", format!("(;SZ[4]{moves})"));
+    let last_picture = |moves: &str| {
+        scratch.words(&format!("render a.sgf --moves {moves} --caption Go -o a.gif --force"));
+        let file = std::fs::File::open(scratch.path("a.gif")).unwrap();
+        let frames = gif::DecodeOptions::new().read_info(file).unwrap();
+        let mut shown = vec![0; usize::from(frames.width()) * usize::from(frames.height())];
+        for frame in frames.into_iter().map(Result::unwrap) {
+            let below = shown.iter_mut().skip(usize::from(frame.top) * usize::from(frame.width));
+            let changed =
+                below.zip(&*frame.buffer).filter(|pair| Some(*pair.1) != frame.transparent);
+            changed.for_each(|(shown, pixel)| *shown = *pixel);
+        }
+        shown
+    };
+    assert!(last_picture("1-") == last_picture("9") && last_picture("1-7") != last_picture("9"));
 }
 
 #[test]

@@ -222,7 +222,7 @@ fn a_player_wins_with_either_colour() {
 
 #[test]
 fn pages_keep_names_as_text_and_stay_short() {
-    let game = walls("PB[<script>x</script>]DT[1951]KM[0]RE[B+9];B[aa];W[aa]");
+    let game = walls("PB[<script>x</script>]DT[1951]KM[0]RE[B+39];B[aa];W[aa]");
     for args in [
         &["diff", "--rules", "recorded,chinese+komi=30", "--by", "black"][..],
         &["info", "--by", "black"],
@@ -231,13 +231,15 @@ fn pages_keep_names_as_text_and_stay_short() {
     ] {
         let page = pipe(&game, &[args, &["--format", "html"]].concat()).out;
         assert!(
-            page.contains("<svg") && page.contains("&lt;script&gt;x") && !page.contains("<script"),
+            page.contains("<svg")
+                && page.contains("&lt;script&gt;x")
+                && !page.contains("<script>x"),
             "{args:?}"
         );
     }
     let [few, many] = [200, 2000]
         .map(|games| pipe("(;B[aa];W[aa])".repeat(games), &["validate", "--format", "html"]).out);
-    assert!(many.len() < few.len() + 100 && many.contains("And 1900 more"));
+    assert!(many.len() < few.len() + 100 && many.contains("does not list 1,900 more games"));
 }
 
 #[test]
@@ -250,11 +252,32 @@ fn a_record_that_is_set_apart_is_neither_listed_nor_marked() {
 
 #[test]
 fn a_missing_komi_may_have_been_either_players() {
-    for (result, low, high) in [("B+2.5", 1.5, 9.0), ("B+15.5", 9.0, 16.5)] {
-        let found = row(walls(&format!("RE[{result}]")), &["score"]);
-        assert_eq!(
-            ["margin_low", "margin_high"].map(|key| found[key].as_f64().unwrap()),
-            [low, high]
-        );
+    for (result, komi) in [("B+2.5", 6.5), ("B+15.5", -6.5)] {
+        assert_eq!(row(walls(&format!("RE[{result}]")), &["score"])["komi"], komi);
+    }
+}
+
+#[test]
+fn another_komi_moves_the_recorded_margin_without_a_count() {
+    let sides = ["--rules", "recorded,recorded+komi=30,recorded+komi=31"];
+    // The board gives B+9, and is not looked at.
+    let found = row(counted("B+30"), &[&["diff"], &sides[..]].concat());
+    assert_eq!(pick(&found, "dead set_apart confidence"), json!([null, null, "settled"]));
+    let results = found["results"].as_array().unwrap();
+    assert_eq!(column(results, "result"), json!(["B+30", "0", "W+1"]));
+    assert_eq!(results[2]["terms"], json!([{"term": "komi", "points": -31}]));
+    assert_eq!(row(counted("B+9.5"), &[&["diff"], &sides[..]].concat())["set_apart"], "fraction");
+}
+
+#[test]
+fn area_follows_from_the_recorded_margin_and_the_last_neutral_point() {
+    let game = std::fs::read_to_string(EAR).unwrap();
+    // Before komi, a lead by area on this board is odd.
+    for (recorded, by_area) in [(1, 1), (2, 3), (3, 3), (4, 5)] {
+        let game = game.replace("RE[B+2]", &format!("RE[B+{recorded}]"));
+        let found = row(&game, &["diff", "--rules", "recorded,chinese"]);
+        let area = &found["results"][1];
+        assert_eq!((&area["margin"], &found["confidence"]), (&json!(by_area), &json!("settled")));
+        assert!(!area["terms"].to_string().contains("unplaced"), "{area}");
     }
 }

@@ -5,7 +5,7 @@ use crate::support::{Scratch, codes, pipe, row, run, testdata};
 #[test]
 fn every_preset_is_read_back_from_its_file() {
     let presets = run(&["rules", "--format", "jsonl"]).rows();
-    assert_eq!(presets.len(), 11);
+    assert_eq!(presets.len(), 13);
     for preset in presets {
         let scratch = Scratch::new();
         scratch.write(

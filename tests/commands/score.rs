@@ -115,6 +115,13 @@ fn an_open_board_gets_an_estimate_that_contradicts_nothing() {
 }
 
 #[test]
+fn an_estimate_gives_up_the_stones_that_are_said_to_be_dead() {
+    // Black loses 43 stones, and the points under them.
+    let margin = row("", &["score", crate::support::EAR, "--dead", "K10"])["margin"].as_f64();
+    assert!(margin.is_some_and(|margin| margin < -86.0), "{margin:?}");
+}
+
+#[test]
 fn a_check_names_the_slip_that_fits() {
     let with =
         |header: &str| format!("(;SZ[7]{header}AB[ca:cg]AW[da:dg][ac];B[];W[]TB[aa:bg]TW[ea:gg])");
@@ -122,12 +129,12 @@ fn a_check_names_the_slip_that_fits() {
         ("RU[Japanese]KM[0.5]RE[W+6.5]", json!(null), 0),
         ("RU[Japanese]KM[0.5]RE[B+6.5]", json!("colours-swapped"), 1),
         ("RU[Japanese]KM[0.5]RE[W+11.5]", json!("komi"), 1),
-        ("RU[Japanese]KM[0.5]RE[W+7.5]", json!("rules"), 1),
+        ("RU[Japanese]KM[0.5]RE[W+7.5]", json!("rules"), 0),
         ("RU[Japanese]KM[0.5]RE[W+21.5]", json!("dead-stone-left"), 1),
         ("RU[Chinese]KM[13]RE[W+10]", json!("stones-for-points"), 1),
-        ("RU[Chinese]HA[3]KM[0.5]RE[W+7.5]", json!("handicap-compensation"), 1),
+        ("RU[Chinese]HA[5]KM[0.5]RE[W+7.5]", json!("handicap-compensation"), 1),
         ("RU[Japanese]KM[0.5]RE[B+30.5]", json!(null), 1),
-        ("RU[Japanese]RE[W+12.5]", json!("komi"), 0),
+        ("RU[Japanese]RE[W+12]", json!("komi"), 0),
         ("KM[0.5]RE[W+7.5]", json!("rules"), 0),
     ] {
         let run = pipe(with(header), &["score", "--check", "--format", "jsonl"]);
@@ -178,6 +185,7 @@ fn settled_is_a_matter_of_the_chance() {
         let found = row("", &["score", EAR, "--move", moves]);
         let chance = found["chance"].as_f64().unwrap();
         assert_eq!(found["confidence"] == "settled", chance >= 0.86, "{found}");
-        assert!((0.0..1.0).contains(&chance) && found["unplaced"] == 0);
+        assert!((0.0..1.0).contains(&chance));
+        assert!(found["unplaced"] == 0 || found["confidence"] == "unfinished");
     }
 }

@@ -88,3 +88,20 @@ fn a_diagram_in_a_comment_does_not_make_a_record_one() {
     let old = "(\n;\nGaMe[1]Comment[\n. X .\n. O .\n]\n;Black[pd]\n)";
     assert_eq!(pick(&row(old, &["info"]), "format moves"), json!(["sgf", 1]));
 }
+
+#[test]
+fn the_player_to_play_may_be_named_in_many_ways() {
+    for words in
+        ["W to play", "White’s turn", "白先", "백선", "White to play and force Black to connect"]
+    {
+        let sgf = pipe(format!("{words}\n.XO.\nXXO.\n.OO.\n....\n"), &["convert"]).out;
+        assert!(sgf.contains("PL[W]"), "{sgf}");
+    }
+    assert!(!pipe("How to play\n.XO.\nXXO.\n.OO.\n....\n", &["convert"]).out.contains("PL["));
+}
+
+#[test]
+fn a_position_without_an_answer_says_so() {
+    let out = pipe(". X . X O .\nX X X X O .\nO O O O O O\n. O . O . O\n", &["inspect"]).out;
+    assert!(out.contains("Black to play has no answer: no move was found"), "{out}");
+}

@@ -1,79 +1,42 @@
-"""Steps through a page in Chromium, at a phone's width and a desktop's. SGFKIT names the binary."""
+"""The page that steps through a game."""
 
-import json
-import os
-import shutil
-import subprocess
-from collections.abc import Iterator
-from pathlib import Path
+import re
 
-import pytest
-from playwright.sync_api import Page, expect, sync_playwright
+from conftest import ROOT, Site
+from playwright.sync_api import expect
 
-ROOT = Path(__file__).resolve().parents[2]
-SGFKIT = os.environ.get("SGFKIT", str(ROOT / "target" / "debug" / "sgfkit"))
-EAR = ROOT / "testdata" / "ear-reddening.sgf"
-REVIEW = """(;SZ[9]PB[<i>Ann]C[</script><img src=x onerror="document.title='hit'">]
+PLAYER = "render --to player"
+EAR = (ROOT / "testdata" / "ear-reddening.sgf").read_text()
+REVIEWED = (ROOT / "testdata" / "review-1.sgf").read_text()
+LESSON = """(;SZ[9]PB[<i>Ann]C[</script><img src=x onerror="document.title='hit'">]
 ;B[ba];W[aa]LB[ab:B][ee:A][cc:<b>]C[A or B?](;B[ab]C[Takes.];W[])(;B[ee]TR[aa];W[gg]))"""
 
 
-@pytest.fixture(params=[(360, 740), (667, 375), (1280, 800)], ids=["phone", "sideways", "desktop"])
-def page(request: pytest.FixtureRequest) -> Iterator[Page]:
-    width, height = request.param
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": width, "height": height}, has_touch=True)
-        faults: list[object] = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request", lambda sent: sent.url.startswith(("file:", "data:")) or faults.append(sent)
-        )
-        yield page
-        assert not faults
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-def open_game(page: Page, folder: Path, text: str, link: str = "") -> None:
-    path = folder / "game.html"
-    subprocess.run(
-        [SGFKIT, "render", "--to", "player", "-o", path], input=text.encode(), check=True
-    )
-    page.goto(path.as_uri() + link)
-
-
-def stones(page: Page) -> set[tuple[int, int, str]]:
-    script = """circles => circles.map(stone =>
-        [stone.cx.baseVal.value, stone.cy.baseVal.value, stone.getAttribute("fill")])"""
-    drawn = page.eval_on_selector_all("#stones circle", script)
-    return {
-        (int(x // 26) - 1, int(y // 26) - 1, "X" if ink == "#000" else "O") for x, y, ink in drawn
-    }
-
-
-def test_every_position_is_the_replays(page: Page, tmp_path: Path) -> None:
-    open_game(page, tmp_path, EAR.read_text())
-    rows = subprocess.check_output([SGFKIT, "replay", EAR, "--boards", "--format", "jsonl"])
-    for row in map(json.loads, rows.splitlines()):
+def test_every_position_is_the_replays(site: Site) -> None:
+    page = site.open(PLAYER, EAR)
+    for row in site.rows("replay --boards", EAR):
         page.keyboard.press("ArrowRight")
         board = enumerate(row["board"])
         wanted = {(x, y, mark) for y, line in board for x, mark in enumerate(line) if mark != "."}
-        assert stones(page) == wanted, row["move"]
+        assert site.stones() == wanted, row["move"]
     black, white = row["captured_by_black"], row["captured_by_white"]
     expect(page.locator("#captures")).to_have_text(f"Captures: Black {black}, White {white}")
     page.tap("#count")
     expect(page.locator("#sheet")).to_contain_text("Count: B+2")
-    expect(page.locator("#counted")).to_be_visible()
+    assert page.locator("#marks rect").count() > 50
     expect(page.locator("#on")).to_be_in_viewport()
+    site.audit()
 
 
-def test_variations_comments_and_links(page: Page, tmp_path: Path) -> None:
-    open_game(page, tmp_path, REVIEW)
+def test_variations_comments_and_links(site: Site) -> None:
+    page = site.open(PLAYER, LESSON)
     title, comment = page.locator("#title"), page.locator("#comment")
     expect(comment).to_contain_text("</script><img src=x")
     page.keyboard.press("ArrowRight")
     page.tap("#on")
     expect(page.locator("#choices button")).to_have_text(["B: Black A8", "A: Black E5"])
     expect(page.locator("#marks")).to_contain_text("<b>")
+    site.audit()
     page.keyboard.press("a")
     expect(title).to_have_text("Variation 1. Move 3: Black E5")
     assert page.url.endswith("#3v1")
@@ -81,36 +44,80 @@ def test_variations_comments_and_links(page: Page, tmp_path: Path) -> None:
     expect(title).to_have_text("Variation 1. Move 3: Black E5")
     page.keyboard.press("ArrowUp")
     expect(comment).to_have_text("Takes.")
-    assert stones(page) == {(1, 0, "X"), (0, 1, "X")}
+    assert site.stones() == {(1, 0, "X"), (0, 1, "X")}
     page.keyboard.press("End")
     expect(title).to_have_text("Move 4: White passes")
     assert page.title() == "<i>Ann (Black)" and page.locator("img, i").count() == 0
 
 
-def test_a_tap_plays_the_move_under_it(page: Page, tmp_path: Path) -> None:
-    open_game(page, tmp_path, REVIEW, "#2")
-    page.tap("#board")
+def test_a_tap_plays_the_move_under_it(site: Site) -> None:
+    page = site.open(PLAYER, LESSON, "#2")
+    site.tap(4, 4)
     expect(page.locator("#title")).to_contain_text("Black E5")
     page.tap("#main-line")
-    box = page.locator("#board").bounding_box()
-    assert box
-    page.touchscreen.tap(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.8)
+    site.tap(1, 7)
     expect(page.locator("#title")).to_have_text("Move 1: Black B9")
 
 
-def test_the_count_keeps_the_place(page: Page, tmp_path: Path) -> None:
-    open_game(page, tmp_path, REVIEW, "#3v1")
+def test_the_count_keeps_the_place(site: Site) -> None:
+    page = site.open(PLAYER, LESSON, "#3v1")
     expect(page.locator("#on")).to_be_in_viewport(ratio=1)
     page.keyboard.press("c")
-    expect(page.locator("#counted")).to_be_visible()
+    expect(page.locator("#sheet")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator("#title")).to_have_text("Variation 1. Move 3: Black E5")
 
 
-def test_a_problem_is_not_given_away(page: Page, tmp_path: Path) -> None:
-    open_game(page, tmp_path, "(;AB[cc]AW[dd](;W[cd])(;W[dc]))")
-    expect(page.locator("#title")).to_contain_text("White to play")
-    expect(page.locator("#choices")).to_be_hidden()
-    expect(page.locator("#marks")).to_have_text("")
-    page.tap("#hints")
-    expect(page.locator("#choices")).to_be_visible()
+def test_a_node_without_a_move_has_an_address_a_name_and_marks(site: Site) -> None:
+    page = site.open(PLAYER, "(;SZ[9];B[ee]MN[101]TE[2];N[<Dia. 1>]GW[1];C[Last.];W[cc]BM[1])")
+    for signs in ["A very good move", "<Dia. 1> · Good for White", "", "A bad move"]:
+        page.keyboard.press("ArrowRight")
+        page.reload()
+        expect(page.locator("#signs")).to_have_text(signs)
+    expect(page.locator("#title")).to_have_text("Move 102: White C7")
+
+
+def test_a_long_comment_is_read_beside_the_board_and_printed_without_controls(site: Site) -> None:
+    page = site.open(PLAYER, f"(;PB[{'x' * 150}];B[pd]C[{'Go on. ' * 900}];W[dd]C[Short.])", "#1")
+    page.locator("#captures").scroll_into_view_if_needed()
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#on")).to_be_in_viewport()
+    site.audit()
+    page.emulate_media(media="print")
+    assert page.locator("button:visible, input:visible").count() == 0
+
+
+def test_a_resigned_game_has_an_estimate_with_its_range(site: Site) -> None:
+    page = site.open(PLAYER, "(;RE[W+R]KM[6.5];B[pd];W[dp];B[pp];W[dd])")
+    page.get_by_role("button", name="Estimate").tap()
+    expect(page.locator("#sheet .caption")).to_contain_text(re.compile(r"Estimate.*from W.*to B"))
+
+
+def test_a_review_has_a_graph_the_worst_moves_and_the_engines_line(site: Site) -> None:
+    page = site.open(PLAYER, REVIEWED)
+    graph = page.locator("#graph")
+    graph.click(position={"x": graph.evaluate("it => it.clientWidth") * 5 / 6, "y": 20})
+    expect(page.locator("#title")).to_have_text("Move 5: Black C7")
+    page.get_by_text("Move 3: A9 loses 12.4 points; G6 is better").tap()
+    expect(page.locator("#opinion")).to_contain_text("White leads by 12.4")
+    site.audit()
+    page.tap("#engine")
+    assert (0, 0, "X") not in site.stones() and {(6, 3, "X"), (3, 6, "O")} < site.stones()
+    expect(page.locator("#marks text")).to_have_text(list("123456"))
+
+
+def test_the_report_of_reviews_opens_a_game_at_its_worst_move(site: Site) -> None:
+    page = site.open("review --player Bo --by year --format html", REVIEWED)
+    (row,) = site.rows("review --player Bo", REVIEWED)
+    expect(page.locator(".totals b").nth(2)).to_have_text(str(row["mean_points_lost"]))
+    page.tap("figure a")
+    expect(page.locator("#title")).to_have_text("Move 6: White J9")
+    expect(page.locator("#graph")).to_be_visible()
+
+
+def test_a_mistake_can_be_tried(site: Site) -> None:
+    page = site.open("render --problems --mistakes --player Ann --to player", REVIEWED)
+    for point, verdict in [((0, 0), "Wrong."), ((2, 3), "Right."), ((6, 3), "Right.")]:
+        site.tap(*point)
+        expect(page.locator("#verdict")).to_have_text(verdict)
+        page.tap("#again")

@@ -1,12 +1,32 @@
-"""What sgfkit raises. An argument that is wrong for any game is a plain ValueError."""
+"""What sgfkit raises."""
 
 
 class Error(Exception):
     """A game cannot be read, or a question about it cannot be answered."""
 
 
+class BadArgument(Error, ValueError):
+    """An argument would be wrong for any game."""
+
+
 class IllegalMove(Error, ValueError):
     """The rules forbid a move."""
+
+
+class NoSuchFile(Error, FileNotFoundError):
+    """A path that was given does not exist."""
+
+
+class WriteError(Error):
+    """A result could not be written. The files are as they were."""
+
+
+class EngineError(Error):
+    """KataGo did not start, stopped answering, or refused a game."""
+
+
+class NoReview(Error):
+    """The record holds no review, and no engine was given."""
 
 
 class ReadError(Error):

@@ -1,16 +1,20 @@
 import os
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, final, type_check_only
+from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
 import numpy.typing as npt
 
-from ._reports import Report
+from . import reports
 
 _Color: TypeAlias = Literal["B", "W"]
 _Point: TypeAlias = str | tuple[int, int]
 _Size: TypeAlias = int | tuple[int, int]
 _Rules: TypeAlias = str | os.PathLike[str]
+_Overlay: TypeAlias = Literal["count", "liberties", "status"]
+_Given: TypeAlias = Source | list[Game]
+_Manners: TypeAlias = tuple[str | os.PathLike[str] | None, bool, bool]
+_Answer: TypeAlias = tuple[list[Any], str, list[tuple[int, Game]]]
 
 __all__ = [
     "ARRAYS_VERSION",
@@ -20,89 +24,27 @@ __all__ = [
     "Game",
     "Node",
     "Packer",
+    "Review",
+    "Reviewer",
     "Search",
     "Source",
     "Stream",
     "Tree",
+    "_restore_board",
     "_restore_game",
+    "dedupe",
+    "explain",
+    "merge",
+    "new",
+    "openings",
+    "rules",
     "run_command",
+    "sample",
 ]
 
 VERSION: str
 ARRAYS_VERSION: int
 RULE_NAMES: list[str]
-
-@type_check_only
-class _Header(Report):
-    black: str | None
-    black_rank: str | None
-    white: str | None
-    white_rank: str | None
-    date: str | None
-    year: int | None
-    result: str | None
-    winner: Literal["B", "W", "draw"] | None
-    ending: str | None
-    margin: float | None
-    width: int
-    height: int
-    komi: float | None
-    handicap: int
-    rules: str
-    rules_basis: str
-    event: str | None
-    round: str | None
-    place: str | None
-
-@type_check_only
-class _Finding(Report):
-    code: str
-    severity: Literal["error", "warning", "note"]
-    message: str
-    line: int
-    column: int
-    move: int | None
-    variation: int | None
-
-@type_check_only
-class _Validation(Report):
-    ok: bool
-    legal: bool | None
-    first_illegal_move: int | None
-    rules: str | None
-    findings: list[_Finding]
-
-@type_check_only
-class _Score(Report):
-    rules: str
-    komi: float
-    margin: float | None
-    winner: Literal["B", "W", "draw"] | None
-    result: str | None
-    confidence: Literal["settled", "doubtful", "unfinished"]
-    chance: float | None
-    margin_low: float | None
-    margin_high: float | None
-    recorded: str | None
-    agrees: bool | None
-    dead: list[str] | None
-    added_moves: list[str] | None
-
-@type_check_only
-class _Comparison(Report):
-    legality_differs: bool
-    winner_differs: bool
-    margin_differs: bool
-    results: list[Report]
-
-@type_check_only
-class _Match(Report):
-    move: int
-    variation: int
-    orientation: str
-    swapped: bool
-    corner: str
-    next: str | None
 
 @final
 class Game:
@@ -113,14 +55,16 @@ class Game:
     @property
     def damaged(self) -> bool: ...
     @property
-    def header(self) -> _Header: ...
-    def info(self, *fields: str) -> Report: ...
+    def header(self) -> reports.Header: ...
+    def info(self, *fields: str) -> reports.Info: ...
     def moves(self) -> list[tuple[_Color, str | None]]: ...
     def board(
         self, move: int | None = None, *, variation: int = 0, rules: _Rules | None = None
     ) -> Board: ...
     def tree(self) -> Tree: ...
-    def validate(self, rules: _Rules | None = None, *, strict: bool = False) -> _Validation: ...
+    def validate(
+        self, rules: _Rules | None = None, *, strict: bool = False
+    ) -> reports.Validation: ...
     def score(
         self,
         rules: _Rules | None = None,
@@ -131,17 +75,81 @@ class Game:
         move: int | None = None,
         estimate: bool = False,
         from_result: bool = False,
-    ) -> _Score: ...
-    def compare_rules(self, *rules: _Rules) -> _Comparison: ...
+    ) -> reports.Score: ...
+    def compare_rules(self, *rules: _Rules) -> reports.RuleComparison: ...
+    def review(
+        self, katago: Reviewer | str | os.PathLike[str] | None = None, *, visits: int | None = None
+    ) -> Review: ...
     def svg(
         self,
         move: int | None = None,
         *,
         variation: int = 0,
         region: str | None = None,
-        overlay: Literal["count", "liberties", "status"] | None = None,
+        overlay: _Overlay | None = None,
+        moves: tuple[int, int] | None = None,
     ) -> str: ...
+    def png(
+        self,
+        move: int | None = None,
+        *,
+        variation: int = 0,
+        region: str | None = None,
+        overlay: _Overlay | None = None,
+        moves: tuple[int, int] | None = None,
+        scale: float = 2.0,
+    ) -> bytes: ...
+    def player(self) -> str: ...
+    def inspect(
+        self,
+        move: int | None = None,
+        *,
+        variation: int = 0,
+        point: _Point | None = None,
+        effort: int = 1,
+        rules: _Rules | None = None,
+    ) -> reports.Inspection: ...
+    def repair(self) -> reports.Repair: ...
+    def edit(self, **values: str | float | None) -> Game: ...
+    def compare(self, other: Game) -> reports.Difference: ...
+    def replay(self, *, variation: int = 0, rules: _Rules | None = None) -> list[reports.Turn]: ...
+    def convert(
+        self,
+        to: Literal["sgf", "json", "gtp", "katago"] = "sgf",
+        *,
+        move: int | None = None,
+        variation: int | None = None,
+        as_setup: bool = False,
+        strip_analysis: bool = False,
+    ) -> bytes: ...
     def to_sgf(self) -> bytes: ...
+
+@final
+class Reviewer:
+    def __new__(
+        cls,
+        model: str | os.PathLike[str],
+        *,
+        visits: int = 200,
+        rules: _Rules | None = None,
+        config: str | os.PathLike[str] | None = None,
+        timeout: float = 120.0,
+    ) -> Reviewer: ...
+
+@final
+class Review:
+    @property
+    def net(self) -> str: ...
+    @property
+    def visits(self) -> int: ...
+    @property
+    def deciding_move(self) -> int | None: ...
+    @property
+    def players(self) -> list[reports.PlayerReview]: ...
+    @property
+    def moves(self) -> list[reports.MoveReview]: ...
+    @property
+    def game(self) -> Game: ...
 
 @final
 class Board:
@@ -208,6 +216,7 @@ class Search:
         cls,
         pattern: str | Game,
         *,
+        region: str | None = None,
         swap_colors: bool = False,
         symmetry: bool = True,
         variations: bool = False,
@@ -215,7 +224,8 @@ class Search:
         to_play: str | None = None,
         moves: tuple[int, int] | None = None,
     ) -> Search: ...
-    def matches(self, game: Game) -> list[_Match]: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[str | Game], dict[str, Any]]: ...
+    def matches(self, game: Game) -> list[reports.Match]: ...
 
 @final
 class Stream:
@@ -233,15 +243,46 @@ class Source:
     ) -> Source: ...
     def games(self) -> Stream: ...
     def rows(self, names: list[str] | None) -> tuple[list[str], Stream]: ...
-    def batches(self, packer: Packer) -> Stream: ...
+    def share(self, index: int, count: int, threads: int | None) -> Source: ...
 
 @final
 class Packer:
-    def __new__(
-        cls, size: int, rules: _Rules | None, pad: _Size | None, legal: bool, ownership: bool
-    ) -> Packer: ...
-    def add(self, game: Game | None) -> list[Any]: ...
+    def __new__(cls, options: dict[str, Any], seed: int) -> Packer: ...
+    def stream(self, source: Source) -> Stream: ...
+    def add(self, game: Game) -> list[Any]: ...
+    def rest(self) -> Any: ...
+    def account(self) -> reports.Intake: ...
 
+def new(
+    size: _Size | None = None,
+    *,
+    rules: _Rules = "japanese",
+    handicap: int = 0,
+    komi: float | None = None,
+    black: str | None = None,
+    white: str | None = None,
+) -> Game: ...
+def rules(*names: _Rules) -> list[reports.RuleSet]: ...
+def explain(code: str) -> reports.Explanation: ...
+def dedupe(games: _Given, against: _Given | None, up_to: str, manners: _Manners) -> _Answer: ...
+def merge(master: _Given, new: _Given, near: str, manners: _Manners) -> _Answer: ...
+def sample(
+    games: _Given, count: int | None, parts: list[tuple[str, float]], seed: int, manners: _Manners
+) -> _Answer: ...
+def openings(
+    games: _Given,
+    limits: tuple[int, int | None],
+    region: str | None,
+    from_moves: str | None,
+    manners: _Manners,
+) -> _Answer: ...
+def _restore_board(
+    version: int,
+    size: _Size,
+    rules: str | None,
+    game: tuple[Game, int | None, int] | None,
+    steps: list[list[tuple[str, str | None]]],
+) -> Board: ...
 def _restore_game(
     version: int, text: bytes, path: str, number: int, encoding: str | None
 ) -> Game: ...

@@ -1,8 +1,8 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
-use crate::cli::delivery;
-use crate::cli::task::Status;
+use crate::cli::output;
+use crate::cli::page::Status;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -19,5 +19,5 @@ pub struct Args {
 pub fn run(args: &Args, mut definition: clap::Command) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut definition, "sgfkit", &mut script);
-    delivery::print(script)
+    output::print(script)
 }

@@ -1,10 +1,10 @@
 use anyhow::{Result, anyhow};
+use sgfkit::report::table;
+use sgfkit::{Code, say};
 
-use crate::check::Code;
-use crate::cli::delivery;
 use crate::cli::options::Global;
-use crate::cli::task::Status;
-use crate::cli::text::{say, table};
+use crate::cli::output;
+use crate::cli::page::Status;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:\n  sgfkit explain ko\n  sgfkit explain")]
@@ -35,7 +35,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         let row = |code: &Code| {
             vec![code.name().to_owned(), code.level_name(), code.about().summary.to_owned()]
         };
-        return delivery::print(table(&Code::ALL.iter().map(row).collect::<Vec<_>>(), ""));
+        return output::print(table(&Code::ALL.iter().map(row).collect::<Vec<_>>(), ""));
     };
     let about = code.about();
     let mut text = String::new();
@@ -51,5 +51,5 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         say!(text, "\nExample:\n  {}", about.example);
     }
     say!(text, "\n`validate --allow {0}` drops it; `--deny {0}` makes it an error.", about.name);
-    delivery::print(text)
+    output::print(text)
 }

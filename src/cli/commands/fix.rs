@@ -1,154 +1,145 @@
-use anyhow::Result;
+use std::collections::BTreeMap;
 
-use crate::Error;
-use crate::batch::sink::{Piece, State};
-use crate::check::{self, Policy};
-use crate::cli::options::{Global, Inputs};
-use crate::cli::output::Destination;
-use crate::cli::rewriting::Rewriting;
-use crate::cli::task::{Page, Status, Task};
-use crate::cli::text::{Paint, grouped, path_name, plural, printable, say};
-use crate::cli::{advice, patch, session, snippet};
-use crate::formats::InputFormat;
-use crate::game::{Game, Place};
-use crate::ops::{Change, Repair, Validator};
-use crate::sgf::Outline;
-use crate::table::{self as rows, Format};
+use anyhow::Result;
+use serde::Serialize;
+use sgfkit::report::{self, Rows, grouped, path_name, plural, printable};
+use sgfkit::{Absorb, Change, Code, Format, Piece, Policy, Repair, Validator, say};
+
+use crate::cli::advice;
+use crate::cli::inputs::Inputs;
+use crate::cli::options::Global;
+use crate::cli::output::Rewriting;
+use crate::cli::page::{Page, Status};
+use crate::cli::session::{Session, Setup};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
-Without --in-place, -o or --out-dir no file changes: the repaired records go to standard output
-and the list of changes to standard error. The status is 1 if an error remains.
+No file changes unless you give --in-place, -o or --out-dir. Without them, the repaired records go
+to standard output, and the list of changes goes to standard error. The exit status is 1 if an
+error remains.
 
 Examples:
+  sgfkit fix games/ --summary
   sgfkit fix games/ --diff
   sgfkit fix games/ --in-place
   sgfkit fix fox.7z --out-dir repaired/")]
 pub struct Args {
+    /// Count the repairs by their codes, instead of listing them
+    #[arg(long, conflicts_with = "diff")]
+    summary: bool,
     #[command(flatten)]
     writing: Rewriting,
     #[command(flatten)]
     inputs: Inputs,
 }
 
-#[derive(Default)]
-struct Totals {
-    games_changed: u64,
-    changes: u64,
-    with_errors: u64,
+sgfkit::totals! {
+    struct Totals {
+        games_changed: u64,
+        changes: u64,
+        with_errors: u64,
+        /// The changes, and the games that have them.
+        by_code: BTreeMap<&'static str, [u64; 2]>,
+    }
 }
 
-struct Fix<'a> {
-    args: &'a Args,
-    options: check::Options,
-    paint: Paint,
+#[derive(Default, Serialize)]
+struct CodeRow {
+    code: &'static str,
+    changes: u64,
+    games: u64,
+}
+
+impl Totals {
+    fn add(&mut self, repair: &Repair) {
+        self.games_changed += u64::from(repair.changed);
+        self.changes += repair.changes.len() as u64;
+        self.with_errors += u64::from(repair.has_errors);
+        let mut codes: Vec<_> = repair.changes.iter().map(|change| change.code).collect();
+        codes.sort_unstable();
+        for same in codes.chunk_by(|a, b| a == b) {
+            self.by_code.entry(same[0]).or_default().absorb([same.len() as u64, 1]);
+        }
+    }
+
+    /// The commonest first.
+    fn summary(&self, format: Format) -> String {
+        let mut counts =
+            Vec::from_iter(self.by_code.iter().map(|(&code, &[changes, games])| CodeRow {
+                code,
+                changes,
+                games,
+            }));
+        counts.sort_by_key(|row| std::cmp::Reverse(row.changes));
+        if format != Format::Text {
+            let mut out = report::bare_header(format, &CodeRow::default());
+            counts.iter().for_each(|row| report::write_bare(format, row, &mut out));
+            return out;
+        }
+        let mut lines = vec![["changes", "games", "code"].map(String::from).to_vec()];
+        lines.extend(counts.iter().map(|row| {
+            let about = Code::named(row.code).map_or("", |code| code.about().summary);
+            vec![grouped(row.changes), grouped(row.games), row.code.to_owned(), about.to_owned()]
+        }));
+        report::table(&lines, "rr")
+    }
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    args.writing.files.one.insist_on_sgf("fix")?;
-    let policy =
-        Policy { hide_quirks: args.writing.report.format == Format::Text, ..Policy::default() };
-    let options = check::Options { policy, ..check::Options::default() };
-    session::run(&Fix { args, options, paint: global.paint() }, &args.inputs, global)
-}
-
-impl Fix<'_> {
-    fn repair(
-        &self,
-        game: &Game<'_>,
-        (validator, outline): &mut (Validator, Outline),
-    ) -> Result<Repair, Error> {
-        let obstacle = match game.storage.format {
-            InputFormat::Sgf if !(game.storage.is_packed && self.args.writing.in_place) => {
-                return game.repair_with(validator, outline);
-            }
-            InputFormat::Sgf => {
-                "it is compressed, so it cannot be changed in place; use --out-dir".to_owned()
-            }
-            other => format!(
-                "fix takes only SGF; for {} use `sgfkit convert --normalize`",
-                other.name().to_uppercase()
-            ),
-        };
-        Err(Error::Unwritable(obstacle))
-    }
-
-    fn list(&self, repair: &Repair, place: Place<'_>, page: &mut Page<Totals>) {
-        let (list, paint) = self.args.writing.log(page, self.paint);
-        for Change { code, message, line } in &repair.changes {
-            say!(list, "{}:{line}: fixed[{code}]: {}", path_name(place.path), printable(message));
-        }
-        repair.findings.iter().for_each(|finding| snippet::write_line(finding, place, paint, list));
-    }
-}
-
-impl Task for Fix<'_> {
-    type Tools = (Validator, Outline);
-    type Totals = Totals;
-    type Row = Repair;
-
-    const REPORTS_DAMAGE: bool = true;
-
-    fn tools(&self) -> Self::Tools {
-        (Validator::with(self.options.clone()), Outline::default())
-    }
-
-    fn format(&self) -> Format {
-        self.args.writing.report.format
-    }
-
-    fn destination(&self) -> Destination {
-        self.args.writing.destination()
-    }
-
-    fn game(
-        &self,
-        game: &Game<'_>,
-        tools: &mut Self::Tools,
-        page: &mut Page<Totals>,
-    ) -> Result<(), Error> {
+    let (writing, paint, format) = (&args.writing, global.paint(), args.writing.report.format);
+    // A summary takes the place of the records on standard output.
+    let writes_records = if args.summary { writing.has_target() } else { writing.writes_records() };
+    let rows = if args.summary { Rows::default() } else { Rows::new(format, &Repair::default()) };
+    let setup = Setup { rows, output: writing.output(), reports_damage: true, ..Setup::default() };
+    let validator = || {
+        Validator::new().policy(Policy { hide_quirks: format == Format::Text, ..Policy::default() })
+    };
+    let mut session = Session::open(&setup, &args.inputs, global)?;
+    let totals = session.read(validator, |game, validator, page: &mut Page<Totals>| {
         let place = game.place();
-        let missing = || Piece { state: State::Missing, ..Piece::new(place, Vec::new()) };
-        let mut repair = self.repair(game, tools).inspect_err(|_| page.pieces.push(missing()))?;
+        let repair = game
+            .repair_with(validator)
+            .and_then(|repair| game.check_replaceable(writing.in_place).map(|()| repair));
+        let mut repair = repair.inspect_err(|_| page.pieces.push(Piece::missing(place)))?;
         advice::on_findings(&mut repair.findings);
-        let is_negative = if self.args.writing.check { repair.changed } else { repair.has_errors };
-        page.raise(if is_negative { Status::Negative } else { Status::Fine });
-        page.totals.games_changed += u64::from(repair.changed);
-        page.totals.changes += repair.changes.len() as u64;
-        page.totals.with_errors += u64::from(repair.has_errors);
-        if self.format() != Format::Text {
-            rows::write(self.format(), place, &repair, None, &mut page.out);
-        } else if self.args.writing.diff && repair.text != game.tree().source() {
-            patch::write(game, &repair.text, self.paint, &mut page.out);
-        } else if !self.args.writing.check && !self.args.writing.diff {
-            self.list(&repair, place, page);
+        page.fail_if(if writing.check { repair.changed } else { repair.has_errors });
+        page.totals.add(&repair);
+        if setup.rows.are_wanted() {
+            setup.rows.write(game, &repair, &mut page.out)?;
+        } else if writing.diff {
+            if repair.changed {
+                report::write_patch(game, &repair.text, paint, &mut page.out);
+            }
+        } else if !writing.check && !args.summary {
+            let (list, paint) = writing.log(page, paint);
+            for Change { code, message, line, .. } in &repair.changes {
+                say!(
+                    list,
+                    "{}:{line}: fixed[{code}]: {}",
+                    path_name(place.path),
+                    printable(message)
+                );
+            }
+            repair
+                .findings
+                .iter()
+                .for_each(|finding| report::write_finding(finding, place, paint, list));
         }
-        if self.args.writing.writes_records() {
-            let state = if repair.changed { State::Changed } else { State::Unchanged };
-            page.pieces.push(Piece { state, ..Piece::new(place, repair.text) });
-        }
+        page.pieces
+            .extend(writes_records.then(|| Piece::new(place, repair.text).changed(repair.changed)));
         Ok(())
+    })?;
+    if args.summary {
+        session.print(&totals.summary(format));
     }
-
-    fn absorb(&self, totals: &mut Totals, page: Totals, _out: &mut Vec<u8>) {
-        totals.games_changed += page.games_changed;
-        totals.changes += page.changes;
-        totals.with_errors += page.with_errors;
-    }
-
-    fn finish(&self, totals: Totals, _out: &mut Vec<u8>) -> Vec<String> {
-        let is_done = self.args.writing.writes_records();
-        let repairs = match totals.changes {
-            0 => "nothing to repair".to_owned(),
-            count => format!(
-                "{} {} in {}",
-                plural(count, "repair"),
-                if is_done { "made" } else { "to make" },
-                grouped(totals.games_changed)
-            ),
-        };
-        let left = (totals.with_errors > 0)
-            .then(|| format!("errors remain in {}", grouped(totals.with_errors)));
-        [repairs].into_iter().chain(left).collect()
-    }
+    let done = if writes_records { "made" } else { "to make" };
+    session.remarks.push(match totals.changes {
+        0 => "nothing to repair".to_owned(),
+        count => format!("{} {done} in {}", plural(count, "repair"), grouped(totals.games_changed)),
+    });
+    session.remarks.extend(
+        (totals.with_errors > 0)
+            .then(|| format!("errors remain in {}", grouped(totals.with_errors))),
+    );
+    session.close()
 }

@@ -9,13 +9,14 @@ mod edit;
 mod explain;
 mod find;
 mod fix;
-pub(super) mod info;
+mod info;
 mod inspect;
 mod merge;
 mod new;
 mod openings;
 mod render;
 mod replay;
+mod review;
 mod rules;
 mod sample;
 mod score;
@@ -25,7 +26,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::options::Global;
-use super::task::Status;
+use super::page::Status;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -35,6 +36,8 @@ pub(super) enum Command {
     Score(score::Args),
     /// Show what changes between rule sets: legality, margin, winner, and why
     Diff(diff::Args),
+    /// Have KataGo go over games, write what it finds into them, and show the worst moves
+    Review(review::Args),
     /// Write records in another form, and reshape them
     Convert(convert::Args),
     /// Repair what is certain, and list the rest
@@ -77,6 +80,7 @@ impl Command {
             Command::Validate(args) => validate::run(&args, global),
             Command::Score(args) => score::run(&args, global),
             Command::Diff(args) => diff::run(&args, global),
+            Command::Review(args) => review::run(&args, global),
             Command::Convert(args) => convert::run(&args, global),
             Command::Fix(args) => fix::run(&args, global),
             Command::Edit(args) => edit::run(&args, global),

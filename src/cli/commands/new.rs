@@ -1,15 +1,13 @@
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
+use sgfkit::{
+    Handicap, HandicapLayout, KomiChoice, NewGame, Placing, Points, RuleChange, Rules, Size,
+};
 
-use crate::board::{ByColor, Size};
+use crate::cli::advice;
 use crate::cli::options::{self, Global};
-use crate::cli::output::OneFile;
-use crate::cli::task::Status;
-use crate::cli::{advice, delivery};
-use crate::record::KomiChoice;
-use crate::record::start::{Handicap, Placing, Plan};
-use crate::rules::setup::Layout;
-use crate::rules::{Opening, Points, Rules};
+use crate::cli::output::{self, OneFile};
+use crate::cli::page::Status;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -22,8 +20,8 @@ pub struct Args {
     #[arg(long, default_value = "japanese", value_parser = options::rule_set)]
     rules: Rules,
     /// Change one field of the rule set, as in ko=positional
-    #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = options::rule_change)]
-    changes: Vec<String>,
+    #[arg(long = "rule", value_name = "FIELD=VALUE")]
+    changes: Vec<RuleChange>,
     /// Lines a side, or COLUMNSxROWS [default: 19, or the rule set's]
     #[arg(long, value_parser = options::size)]
     size: Option<Size>,
@@ -62,20 +60,19 @@ enum LayoutChoice {
 }
 
 fn handicap(text: &str) -> Result<Handicap> {
-    let amount =
-        Points::parse(text).filter(|amount| *amount >= Points::ZERO && amount.fraction() % 50 == 0);
+    let amount = Points::parse(text)
+        .map(Points::hundredths)
+        .filter(|amount| *amount >= 0 && amount % 50 == 0);
     let amount =
         amount.ok_or_else(|| anyhow!("give a number of stones, such as 4, or 1.5 in Sunjang"))?;
-    Ok(Handicap {
-        stones: ((amount.hundredths() + 50) / 100) as u32,
-        less_half: amount.fraction() == 50,
-    })
+    Ok(Handicap { stones: ((amount + 50) / 100) as u32, less_half: amount % 100 == 50 })
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let mut rules = args.rules.clone();
-    args.changes.iter().try_for_each(|change| rules.change(change))?;
-    let size = args.size.or(rules.opening.size()).unwrap_or(Size::STANDARD);
+    args.changes.iter().for_each(|change| rules.apply(change));
+    let usual = NewGame::under(rules);
+    let size = args.size.unwrap_or(usual.size);
     let point = |name: &String| {
         size.point(name.trim()).ok_or_else(|| anyhow!("`{name}` is not a point of a {size} board"))
     };
@@ -84,20 +81,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
             Placing::At(args.stones.iter().map(point).collect::<Result<_>>()?)
         }
         Some(LayoutChoice::Free) => Placing::Free,
-        Some(LayoutChoice::Gtp) => Placing::Fixed(Layout::Gtp),
-        Some(LayoutChoice::OldChinese) => Placing::Fixed(Layout::OldChinese),
-        None if rules.opening == Opening::Corners => Placing::Fixed(Layout::OldChinese),
-        Some(LayoutChoice::Traditional) | None => Placing::Fixed(Layout::Traditional),
+        Some(LayoutChoice::Gtp) => Placing::Fixed(HandicapLayout::Gtp),
+        Some(LayoutChoice::OldChinese) => Placing::Fixed(HandicapLayout::OldChinese),
+        Some(LayoutChoice::Traditional) => Placing::Fixed(HandicapLayout::Traditional),
+        None => usual.placing,
     };
     let handicap =
         args.handicap.unwrap_or(Handicap { stones: args.stones.len() as u32, less_half: false });
-    let komi = args.komi.map(|choice| choice.under(&rules, handicap.stones));
-    let players = ByColor::new(args.black.clone(), args.white.clone());
-    delivery::write_one(
-        &args.output,
-        Plan { rules, size, handicap, placing, komi, players }
-            .write()
-            .map_err(|error| anyhow!(advice::on_start(&error)))?,
-        global,
-    )
+    let players = [args.black.clone(), args.white.clone()];
+    let game = NewGame { rules: usual.rules, size, handicap, placing, komi: args.komi, players };
+    let text = game.write().map_err(|error| anyhow!(advice::on_start(&error)))?;
+    output::write_whole(args.output.output("sgf"), text, global)
 }

@@ -1,12 +1,11 @@
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
+use sgfkit::report::rule_table;
+use sgfkit::{Format, RuleChange, Rules};
 
-use crate::cli::delivery;
 use crate::cli::options::{self, Report};
-use crate::cli::rule_table;
-use crate::cli::task::Status;
-use crate::rules::{Rules, all_presets};
-use crate::table::Format;
+use crate::cli::output;
+use crate::cli::page::Status;
 
 #[derive(clap::Args)]
 #[command(
@@ -32,8 +31,8 @@ enum Action {
         #[arg(value_parser = options::rule_set)]
         rules: Rules,
         /// Change one field, as in ko=positional
-        #[arg(long = "rule", value_name = "FIELD=VALUE", value_parser = options::rule_change)]
-        changes: Vec<String>,
+        #[arg(long = "rule", value_name = "FIELD=VALUE")]
+        changes: Vec<RuleChange>,
         /// The form of the answer
         #[arg(long, default_value = "text")]
         format: ShowFormat,
@@ -49,13 +48,13 @@ enum ShowFormat {
 
 pub fn run(args: &Args) -> Result<Status> {
     let Some(Action::Show { rules, changes, format }) = &args.action else {
-        return delivery::print(rule_table::write(&all_presets(), args.report.format, false));
+        return output::print(rule_table(&Rules::presets(), args.report.format, false));
     };
     let mut rules = rules.clone();
-    changes.iter().try_for_each(|change| rules.change(change))?;
-    delivery::print(match format {
+    changes.iter().for_each(|change| rules.apply(change));
+    output::print(match format {
         ShowFormat::Toml => rules.to_toml(),
-        ShowFormat::Text => rule_table::write(&[rules], Format::Text, false),
-        ShowFormat::Jsonl => rule_table::write(&[rules], Format::Jsonl, false),
+        ShowFormat::Text => rule_table(&[rules], Format::Text, false),
+        ShowFormat::Jsonl => rule_table(&[rules], Format::Jsonl, false),
     })
 }

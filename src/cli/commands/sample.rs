@@ -1,28 +1,26 @@
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Serialize;
+use sgfkit::report::{Rows, grouped, path_name, plural, write_row};
+use sgfkit::{Catalogue, Describer, Format, Piece, Sampler, Target};
 
-use crate::Error;
-use crate::batch::file_names;
-use crate::batch::sink::Piece;
-use crate::cli::cataloguing::Cataloguing;
-use crate::cli::delivery::temporary_failure;
-use crate::cli::options::{Global, Inputs, Report};
-use crate::cli::output::{Destination, Files};
-use crate::cli::session::Session;
-use crate::cli::task::{Page, Status, Task};
-use crate::cli::text::{grouped, path_name, plural, say};
-use crate::game::{Game, Place};
-use crate::ops::copies::Describer;
-use crate::ops::sample::{self, Sampler};
-use crate::table::{self as rows, Format};
+use crate::cli::inputs::Inputs;
+use crate::cli::options::{Global, Report};
+use crate::cli::output::Files;
+use crate::cli::page::Status;
+use crate::cli::session::{Session, Setup};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
-Exact, truncated, near and colour-swapped copies stay in one part. The same games and seed give the
-same output. Each game gets the property XS, with its path and number in the input; --format also
-lists where each went. The games wait in a temporary file, in TMPDIR.
+All copies of a game go to one part, and so do games that share a long line. The same games and
+the same seed give the same output.
+
+Each game gets the property XS, which has its path and its number in the input. --format also
+lists the part that each game went to.
+
+The games wait in a temporary file. The variable TMPDIR, or TMP on Windows, says where.
 
 Examples:
   sgfkit sample games/ --games 1000 --seed 7 -o some.sgf
@@ -52,7 +50,7 @@ fn part(text: &str) -> Result<(String, f64)> {
     let share = share.filter(|share| (1e-9..1e12).contains(share)).ok_or_else(wrong)?;
     let name = name.trim();
     ensure!(
-        file_names::portable(name) == name && !name.contains('.'),
+        Target::is_portable(name) && !name.contains('.'),
         "`{name}` cannot be the name of a part's file"
     );
     Ok((name.to_owned(), share))
@@ -63,37 +61,6 @@ pub struct Row {
     part: Option<String>,
     /// From 1 within the part.
     number: Option<u64>,
-}
-
-impl Task for Args {
-    type Tools = Describer;
-    type Totals = Cataloguing;
-    type Row = Row;
-
-    fn tools(&self) -> Describer {
-        sample::describer()
-    }
-
-    fn format(&self) -> Format {
-        self.report.format
-    }
-
-    fn destination(&self) -> Destination {
-        self.files.destination("sgf")
-    }
-
-    fn game(
-        &self,
-        game: &Game<'_>,
-        describer: &mut Describer,
-        page: &mut Page<Cataloguing>,
-    ) -> Result<(), Error> {
-        sample::describe(game, describer).map(|candidate| page.totals.fresh.push(candidate))
-    }
-
-    fn absorb(&self, totals: &mut Cataloguing, page: Cataloguing, _out: &mut Vec<u8>) {
-        totals.absorb(page);
-    }
 }
 
 impl Args {
@@ -111,11 +78,22 @@ impl Args {
             if parts[..index].iter().any(|other| other.0.to_lowercase() == name.to_lowercase()) {
                 bail!("--parts names `{name}` twice");
             }
-            // A new part beside an old one would share games with it.
-            let file = self.files.out_dir.as_ref().map(|folder| folder.join(format!("{name}.sgf")));
-            if let Some(file) = file.filter(|file| file.exists() && !self.destination().force) {
+        }
+        // A new part beside an old one would share games with it.
+        let files =
+            self.files.out_dir.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        for file in files.map(|entry| entry.path()) {
+            let is_part = parts.iter().any(|part| file.ends_with(format!("{}.sgf", part.0)));
+            if is_part && !self.files.one.force {
                 bail!("{}: cannot be written: it exists; --force replaces it", path_name(&file));
             }
+            let is_input = |input: &PathBuf| same_file::is_same_file(input, &file).unwrap_or(false);
+            ensure!(
+                is_part || !Sampler::is_part(&file) || self.inputs.paths().iter().any(is_input),
+                "{}: it is a part of another sample, and could share games with the new parts; \
+                 move it, or choose another folder",
+                path_name(&file)
+            );
         }
         Ok(parts)
     }
@@ -123,40 +101,51 @@ impl Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     args.inputs.refuse_shards("sample")?;
-    args.files.one.insist_on_sgf("sample")?;
+    let format = args.report.format;
     ensure!(
-        args.files.are_named() || args.format() == Format::Text,
+        args.files.are_named() || format == Format::Text,
         "--format lists where the games went, so they need -o or --out-dir"
     );
     let (names, shares): (Vec<_>, _) = args.parts()?.into_iter().unzip();
-    let sampler = Sampler { seed: args.seed, games: args.games.map(u64::from), shares };
-    let mut session = Session::open(args, &args.inputs, global)?;
-    session.read()?;
+    let setup = Setup {
+        rows: Rows::new(format, &Row::default()),
+        output: args.files.output("sgf"),
+        ..Setup::default()
+    };
+    let (mut session, mut catalogue) =
+        (Session::open(&setup, &args.inputs, global)?, Catalogue::default());
+    session.read_each(
+        || Describer::default().with_sources(),
+        Describer::describe,
+        |game| catalogue.add(game),
+    )?;
     let mut deal =
-        sampler.deal(session.totals().finish()?).map_err(|error| temporary_failure(&error))?;
-    let (mut page, mut counts) = (Page::default(), Vec::new());
+        Sampler { seed: args.seed, games: args.games.map(u64::from), shares }.deal(catalogue)?;
+    let mut counts = Vec::new();
     for (index, name) in names.iter().enumerate() {
-        let (file, mut count) = (Place::whole_file(name.as_ref()), 0);
+        let mut count = 0;
         for game in deal.part(index) {
-            let game = game.map_err(|error| temporary_failure(&error))?;
+            let (game, mut row) = (game?, String::new());
             count += 1;
-            if args.format() != Format::Text {
-                let row = Row { part: Some(name.clone()), number: Some(count) };
-                rows::write(args.format(), game.place(), &row, None, &mut page.out);
+            if format != Format::Text {
+                write_row(
+                    format,
+                    game.place(),
+                    &Row { part: Some(name.clone()), number: Some(count) },
+                    None,
+                    &mut row,
+                );
+                session.print(&row);
             }
-            page.pieces.push(Piece::new(file, game.text));
-            if page.is_full() {
-                session.put(std::mem::take(&mut page))?;
-            }
+            session.delivery.add(Piece::named(name, game.text))?;
         }
-        if count == 0 && !args.parts.is_empty() {
-            say!(
-                page.err,
-                "sgfkit: the part `{name}` has no game; its share is too small for this input"
-            );
-            page.raise(Status::Negative);
+        if count == 0 && !args.parts.is_empty() && !session.lacks_games() {
+            session.delivery.warn(format!(
+                "sgfkit: the part `{name}` has no game; its share is too small for this input\n"
+            ));
+            session.fail_if(true);
             // An older file of that name must not stay beside the new ones.
-            page.pieces.push(Piece::new(file, Vec::new()));
+            session.delivery.add(Piece::named(name, Vec::new()))?;
         }
         counts.push(if args.parts.is_empty() {
             grouped(count) + " taken"
@@ -164,7 +153,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
             format!("{} in {name}", grouped(count))
         });
     }
-    session.put(page)?;
-    let copies = (deal.copies > 0).then(|| plural(deal.copies, "game") + " kept beside a copy");
-    session.close([counts.join(", ")].into_iter().chain(copies).collect())
+    session.remarks.push(counts.join(", "));
+    session
+        .remarks
+        .extend((deal.copies > 0).then(|| plural(deal.copies, "game") + " kept beside a copy"));
+    session.close()
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::line::{self, Cell, Line};
-use crate::board::{Color, Point, Size};
+use crate::go::{Color, Point, Size};
 
 /// A diagram's lines, with the prose round it.
 #[derive(Clone, Default)]

@@ -1,6 +1,6 @@
 //! One line of a text diagram: a row of points, an edge, the names of columns, or prose.
 
-use crate::board::{Color, Size, column_name};
+use crate::go::{Color, Size, column_name};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Cell {

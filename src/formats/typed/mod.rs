@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use diagram::{Block, Diagram, blocks};
 
 use super::{Flaws, Read, new_game};
-use crate::board::{Color, Point, Position};
+use crate::go::{Color, Point, Position};
 use crate::sgf::split::Cut;
 use crate::sgf::{GameTree, Tree};
 
@@ -81,10 +81,16 @@ fn moves(block: &Block, diagram: &Diagram) -> Moves {
 /// Who is to play, as the heading, the prose or the last move's brackets say.
 fn first_player(block: &Block) -> Option<Color> {
     let said = format!("{} {}", block.heading().title, block.prose.join(" ")).to_lowercase();
-    let is_named = |color: &Color| {
-        [" to ", " first", " plays first"]
-            .iter()
-            .any(|words| said.contains(&(color.to_string().to_lowercase() + words)))
+    let said = format!(" {}", said.replace('’', "'").replace(['(', '[', ':', ',', '.'], " "));
+    let first_mention = |color: Color| {
+        let [name, letter] = [color.to_string(), color.letter().into()].map(|it| it.to_lowercase());
+        let by_name = [" to ", " first", " plays first", " moves first", "'s turn", "'s move"]
+            .map(|words| name.clone() + words);
+        let by_letter = ["to play", "to move", "to live", "to kill", "first"]
+            .map(|words| format!(" {letter} {words}"));
+        let others = ["黑先 黒先 黒番 黑番 흑선", "白先 白番 백선"][color as usize].split(' ');
+        let phrases = by_name.iter().chain(&by_letter).map(String::as_str).chain(others);
+        Some((phrases.filter_map(|phrase| said.find(phrase)).min()?, color))
     };
     let has_played = |color: &Color| {
         block.rows.iter().any(|row| row.1.contains(["(X)", "(O)"][*color as usize]))
@@ -92,7 +98,7 @@ fn first_player(block: &Block) -> Option<Color> {
     block
         .heading()
         .first_player
-        .or(Color::BOTH.into_iter().find(is_named))
+        .or(Color::BOTH.into_iter().filter_map(first_mention).min().map(|first| first.1))
         .or(Color::BOTH.into_iter().find(has_played).map(Color::opponent))
 }
 

@@ -1,12 +1,11 @@
 //! Makes and changes a [`GameTree`] by raw, escaped values.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::UTF_8;
-
 use super::{GameTree, NONE, NodeId, Original, Slot};
-use crate::board::{Color, Point};
-use crate::sgf::charset::Charset;
+use crate::go::{Color, Point};
+use crate::sgf::spec::{self, Role};
 use crate::sgf::tree::Value;
 use crate::sgf::{Id, Node, NodeIndex, Property, Span, Tree, escape};
 use crate::text::Evidence;
@@ -31,8 +30,16 @@ impl GameTree {
         let mut original =
             Original { length: tree.text.len(), has_its_shape: true, ..Original::default() };
         original.faults = from.faults().to_vec();
+        tree.slots.reserve(from.nodes().len());
+        original.nodes.reserve(from.nodes().len());
+        original.properties.reserve(from.nodes().len() + from.value_spans().count());
         for (index, node) in (0..).zip(from.nodes()) {
             tree.attach(*node, 0);
+            if from.bare_move(index).is_some() {
+                original.properties.push(node.plain_move_span());
+                original.nodes.push(Span { start: node.start, ..node.plain_move_span() });
+                continue;
+            }
             let others = from.properties(index).skip(usize::from(node.plain_move().is_some()));
             tree.slots[index as usize].values.extend(others.flat_map(|property| property.values()));
             original.properties.extend(from.properties(index).map(|property| property.span()));
@@ -49,23 +56,49 @@ impl GameTree {
         GameTree { original, ..tree }
     }
 
-    /// These nodes, listed in written order, with the names of FF[4] and the text in UTF-8. What was
-    /// damaged is marked in `XO`.
+    /// These nodes, listed in written order, with the names of FF[4]. The text is in UTF-8 if that
+    /// takes no guess and loses no byte, and else as it was. What was damaged is marked in `XO`.
     pub(crate) fn standard(from: Tree<'_>, nodes: impl IntoIterator<Item = NodeIndex>) -> GameTree {
+        GameTree::rebuilt(from, nodes, from.has_sure_text())
+    }
+
+    /// Every node, with the values in their own charset.
+    pub(crate) fn copied(from: Tree<'_>) -> GameTree {
+        GameTree::rebuilt(from, from.all_nodes(), false)
+    }
+
+    fn rebuilt(
+        from: Tree<'_>,
+        nodes: impl IntoIterator<Item = NodeIndex>,
+        is_sure: bool,
+    ) -> GameTree {
         let mut tree = GameTree::empty();
-        tree.text.reserve(from.source().len().min(1 << 16));
+        if !is_sure {
+            tree.charset = *from.charset();
+        }
+        let (nodes, room) = (nodes.into_iter(), from.source().len().min(1 << 16));
+        tree.text.reserve(room + 32);
+        tree.slots.reserve(nodes.size_hint().0);
         // The old and new numbers of the nodes from the root to the one in hand.
-        let mut path: Vec<(NodeIndex, NodeIndex)> = Vec::new();
+        let mut path: Vec<(NodeIndex, NodeIndex)> = Vec::with_capacity(nodes.size_hint().0);
         for old in nodes {
             while path.pop_if(|above| Some(above.0) != from.parent(old)).is_some() {}
             let parent = path.last().map_or(Tree::ROOT, |above| above.1);
-            let plain = from.nodes()[old as usize].plain_move();
+            let node = from.nodes()[old as usize];
+            if let Some(text) = from.bare_move(old) {
+                let start = tree.text.len() as u32;
+                tree.text.extend_from_slice(text);
+                path.push((old, tree.attach(Node { start, parent, ..node }, 0)));
+                continue;
+            }
+            let plain = node.plain_move();
             let new = match plain {
                 Some((color, point)) => tree.push_move(parent, 0, color, Some(point)),
                 None => tree.push_node(parent, 0),
             };
             for property in from.properties(old).skip(usize::from(plain.is_some())) {
-                let values = property.raw_values().map(|raw| from.charset().in_utf8(raw));
+                let text = |raw| if is_sure { from.charset().in_utf8(raw) } else { Cow::from(raw) };
+                let values = property.raw_values().map(text);
                 tree.push(new, &property.name(), values);
             }
             path.push((old, new));
@@ -74,6 +107,7 @@ impl GameTree {
         tree
     }
 
+    #[inline(always)]
     fn attach(&mut self, node: Node, line: u32) -> NodeIndex {
         let (index, values) = (self.slots.len() as NodeIndex, Vec::new());
         self.slots.push(Slot {
@@ -87,7 +121,7 @@ impl GameTree {
         if index != Tree::ROOT {
             self.link(node.parent, index);
         }
-        self.outline.take();
+        self.forget_outline();
         self.original.has_its_shape = false;
         index
     }
@@ -145,8 +179,19 @@ impl GameTree {
 
     /// Adds a property to the text, and to no node.
     fn write(&mut self, name: &str, values: impl IntoIterator<Item: AsRef<[u8]>>) -> Vec<Value> {
-        let (id, name_start, mut written) =
-            (Id::read(name.as_bytes()), self.text.len() as u32, Vec::new());
+        let mut written = Vec::new();
+        self.write_after(&mut written, name, values);
+        written
+    }
+
+    fn write_after(
+        &mut self,
+        written: &mut Vec<Value>,
+        name: &str,
+        values: impl IntoIterator<Item: AsRef<[u8]>>,
+    ) {
+        let (id, name_start, before) =
+            (Id::read(name.as_bytes()), self.text.len() as u32, written.len());
         self.text.extend_from_slice(name.as_bytes());
         for value in values {
             let (value, start) = (value.as_ref(), self.text.len() + 1);
@@ -154,21 +199,14 @@ impl GameTree {
             self.text.extend_from_slice(value);
             self.text.push(b']');
             written.push(Value { id, name_start, text: Span::new(start, start + value.len()) });
-            if self.charset.encoding == UTF_8 && !value.is_ascii() {
-                let evidence = if str::from_utf8(value).is_ok() {
-                    Evidence::ValidUtf8
-                } else {
-                    Evidence::DamagedUtf8
-                };
-                if matches!(self.charset.evidence, Evidence::Ascii | Evidence::ValidUtf8) {
-                    self.charset = Charset::new(UTF_8, evidence);
-                }
+            if self.charset.is_utf8() && !value.is_ascii() {
+                self.charset.evidence =
+                    str::from_utf8(value).map_or(Evidence::DamagedUtf8, |_| Evidence::ValidUtf8);
             }
         }
-        if written.is_empty() {
+        if written.len() == before {
             self.text.truncate(name_start as usize);
         }
-        written
     }
 
     /// Adds a property at the end of a node, unless it has no values.
@@ -178,8 +216,9 @@ impl GameTree {
         name: &str,
         values: impl IntoIterator<Item: AsRef<[u8]>>,
     ) {
-        let values = self.write(name, values);
-        self.slot_mut(node).values.extend(values);
+        let mut all = std::mem::take(&mut self.slot_mut(node).values);
+        self.write_after(&mut all, name, values);
+        self.slots[node as usize].values = all;
     }
 
     /// Adds nothing for a blank text.
@@ -254,36 +293,49 @@ impl GameTree {
         }
     }
 
-    /// Gives a property one value: where it first stands among these nodes, or else in the root.
-    pub(crate) fn set_once(&mut self, name: &str, value: Vec<u8>, nodes: &[NodeId]) {
-        let mut value = Some(value);
-        for node in nodes {
-            self.rewrite(node.0, |property| {
-                (property.name() == name).then(|| (name.to_owned(), Vec::from_iter(value.take())))
-            });
+    /// Sets black stones up in the root.
+    pub(crate) fn push_setup(&mut self, stones: Vec<Point>) {
+        if !stones.is_empty() {
+            self.move_out_of_root();
         }
-        self.push(Tree::ROOT, name, value);
+        self.push_points(Tree::ROOT, "AB", stones);
     }
 
-    /// Declares what a standard tree is: FF[4] in UTF-8.
-    pub(crate) fn declare(&mut self) {
-        self.declare_as("CA", "UTF-8");
-        self.declare_as("FF", "4");
+    /// Gives a move that stands in the root a node of its own.
+    pub(crate) fn move_out_of_root(&mut self) {
+        if !self.raw_properties(self.root()).any(|property| matches!(property.id(), Id::B | Id::W))
+        {
+            return;
+        }
+        let is_of_move = |property: &Property<'_>| {
+            spec::of(property.id()).is_some_and(|spec| spec.role == Role::Move)
+        };
+        let moved: Vec<Rewritten> = (self.raw_properties(self.root()).filter(is_of_move))
+            .map(|property| {
+                (property.name().into(), property.raw_values().map(Vec::from).collect())
+            })
+            .collect();
+        self.rewrite(Tree::ROOT, |property| is_of_move(property).then(Rewritten::default));
+        let (children, node): (Vec<_>, _) =
+            (self.children(self.root()).collect(), self.add_node(self.root()));
+        moved.into_iter().for_each(|(name, values)| self.push(node.0, &name, values));
+        children.iter().for_each(|child| self.slot_mut(child.0).node.parent = node.0);
+        self.relink(node, children);
+        self.relink(self.root(), vec![node]);
     }
 
     /// A new one goes first, so that a reader meets it before any text.
-    pub(super) fn declare_as(&mut self, name: &str, value: &str) {
-        let mut is_there = false;
-        self.rewrite(Tree::ROOT, |property| {
-            let is_named = property.name() == name;
-            is_there |= is_named;
-            let is_other = is_named && property.raw_values().any(|raw| raw != value.as_bytes());
-            is_other.then(|| (name.to_owned(), vec![value.into(); property.value_count()]))
-        });
-        if !is_there {
-            let first = self.write(name, [value]);
-            let rest = self.raw_properties(self.root()).flat_map(|property| property.values());
-            let values = first.into_iter().chain(rest).collect();
+    pub(crate) fn declare_as(&mut self, name: &str, value: &str) {
+        if self.has(self.root(), name) {
+            self.rewrite(Tree::ROOT, |property| {
+                let is_other = property.is_named(name)
+                    && property.raw_values().any(|raw| raw != value.as_bytes());
+                is_other.then(|| (name.to_owned(), vec![value.into(); property.value_count()]))
+            });
+        } else {
+            let mut values = self.write(name, [value]);
+            values.reserve(self.slot(self.root()).values.len() + 1);
+            self.raw_properties(self.root()).for_each(|property| values.extend(property.values()));
             let root = self.slot_mut(Tree::ROOT);
             (root.values, root.node.played) = (values, Node::NO_MOVE);
         }

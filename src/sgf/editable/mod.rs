@@ -4,6 +4,7 @@
 //! everything else stay valid, and the usual borrowed [`Tree`] can be had without parsing.
 
 mod building;
+mod charsets;
 mod properties;
 mod writing;
 
@@ -17,7 +18,7 @@ pub use properties::{FromProperty, PropertyError, ToProperty};
 use super::charset::Charset;
 use super::tree::{Properties, Text, Value};
 use super::{Fault, Node, NodeIndex, Outline, Span, Tree};
-use crate::board::{Color, Point, Size};
+use crate::go::{Color, Point, Size};
 
 /// A node of a [`GameTree`]. It stays valid through every edit of that tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,10 +115,14 @@ impl GameTree {
     /// Every node, in the order in which they are written.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(self.root()), |&node| {
-            let mut upwards = std::iter::successors(Some(node), |&node| self.parent(node));
-            let next_branch = || upwards.find_map(|above| linked(self.slot(above).next_sibling));
-            self.children(node).next().or_else(next_branch)
+            linked(self.slot(node).first_child).or_else(|| self.next_branch(node))
         })
+    }
+
+    #[inline(never)]
+    fn next_branch(&self, node: NodeId) -> Option<NodeId> {
+        let mut upwards = std::iter::successors(Some(node), |&node| self.parent(node));
+        upwards.find_map(|above| linked(self.slot(above).next_sibling))
     }
 
     /// Adds an empty node as the last child of `parent`.
@@ -156,6 +161,7 @@ impl GameTree {
         self.original.has_its_shape = false;
     }
 
+    #[inline]
     fn link(&mut self, parent: NodeIndex, child: NodeIndex) {
         self.slots[child as usize].next_sibling = NONE;
         let above = &mut self.slots[parent as usize];
@@ -170,8 +176,21 @@ impl GameTree {
     }
 
     fn slot_mut(&mut self, node: NodeIndex) -> &mut Slot {
-        self.outline.take();
+        self.forget_outline();
         &mut self.slots[node as usize]
+    }
+
+    #[inline]
+    fn forget_outline(&mut self) {
+        if self.outline.get_mut().is_some() {
+            self.outline = OnceLock::new();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, node: NodeId, name: &str) -> bool {
+        let may_have = name.len() == 1 || !self.slot(node).values.is_empty();
+        may_have && self.raw_properties(node).any(|property| property.is_named(name))
     }
 
     pub(crate) fn raw_properties(&self, node: NodeId) -> Properties<'_> {
@@ -192,15 +211,18 @@ impl GameTree {
         let faults = self.original.faults.clone();
         let mut outline = Outline { charset: self.charset, faults, ..Outline::default() };
         let mut numbers = vec![Tree::ROOT; self.slots.len()];
-        outline.nodes.spare(self.slots.len());
-        for (number, node) in (0..).zip(self.nodes()) {
+        let (room, mut count, mut main_line_len) = (outline.nodes.spare(self.slots.len()), 0, 0);
+        outline.values.reserve(self.slot(self.root()).values.len());
+        for ((number, node), place) in (0..).zip(self.nodes()).zip(room) {
             let slot = self.slot(node);
             numbers[node.0 as usize] = number;
             let (parent, first_value) =
                 (numbers[slot.node.parent as usize], outline.values.len() as u32);
-            outline.nodes.push(Node { parent, first_value, ..slot.node });
-            outline.main_line_len +=
-                u32::from(outline.main_line_len == number && parent + 1 >= number);
+            (*place, count) = (Node { parent, first_value, ..slot.node }, count + 1);
+            main_line_len += u32::from(main_line_len == number && parent + 1 >= number);
+            if slot.values.is_empty() && slot.line == 0 {
+                continue;
+            }
             outline.detailed.extend((!slot.values.is_empty()).then_some(number));
             for value in &slot.values {
                 outline.values.push(*value);
@@ -212,6 +234,7 @@ impl GameTree {
                 outline.lines.extend(starts.map(|start| (start, slot.line)));
             }
         }
+        (outline.nodes.count, outline.main_line_len) = (count, main_line_len);
         outline.lines.sort_unstable();
         outline
     }

@@ -2,14 +2,10 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::UTF_8;
-
 use super::{GameTree, NodeId};
-use crate::board::{Color, Point, Size};
-use crate::sgf::charset::Charset;
+use crate::go::{Color, Point, Size};
 use crate::sgf::value::{self, Rectangle};
-use crate::sgf::{escape, write};
-use crate::text::Evidence;
+use crate::sgf::write;
 
 /// Why a property cannot be set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +17,12 @@ pub enum PropertyError {
     /// `CA` would misdescribe the game's text.
     #[error("the game's text is in {0}, and can only be moved to UTF-8")]
     Charset(&'static str),
+    /// The game's charset is only guessed, so its text cannot be joined or moved.
+    #[error("the game's charset is only guessed, so text outside ASCII cannot be written into it")]
+    GuessedCharset,
+    /// The game would have to move to UTF-8, and some of its bytes do not decode.
+    #[error("the game's text is damaged, and would lose bytes in a move to UTF-8")]
+    DamagedText,
 }
 
 /// What the values of a property can be read as.
@@ -60,7 +62,8 @@ impl GameTree {
     }
 
     /// Replaces a property in its place, or adds it. Text is written in the game's charset; if that
-    /// cannot hold it, the whole game moves to UTF-8, as it does when `CA` is set to that.
+    /// cannot hold it, the whole game moves to UTF-8, as it does when `CA` is set to that. A game
+    /// whose charset is only guessed takes nothing but ASCII until `CA` is set to the right one.
     pub fn set(
         &mut self,
         node: NodeId,
@@ -73,17 +76,13 @@ impl GameTree {
             return Err(PropertyError::Name(name.to_owned()));
         }
         let texts = value.to_values();
-        if name == "CA" && self.charset.evidence != Evidence::Ascii {
-            match texts.first().map(|text| crate::text::charset_named(text.as_bytes())) {
-                Some(Some(named)) if named == UTF_8 => self.move_to_utf8(),
-                Some(named) if named != Some(self.charset.encoding) => {
-                    return Err(PropertyError::Charset(self.charset()));
-                }
-                _ => {}
-            }
-        }
-        if texts.iter().any(|text| !text.is_ascii()) {
-            self.make_room_for(&texts.concat());
+        if name == "CA" {
+            self.admit_label(texts.first())?;
+        } else if self.get::<Vec<String>>(node, name).as_ref() == Some(&texts) {
+            // The text may be a guess or damaged, and its bytes are better than their reading.
+            return Ok(());
+        } else if texts.iter().any(|text| !text.is_ascii()) {
+            self.make_room_for(&texts.concat(), (node, name))?;
         }
         let mut values: Vec<_> = texts.iter().map(|text| self.encoded(text)).collect();
         self.rewrite(node.0, |property| {
@@ -98,62 +97,6 @@ impl GameTree {
         let had_it = self.raw_properties(node).any(|property| property.name() == name);
         self.rewrite(node.0, |property| (property.name() == name).then(Default::default));
         had_it
-    }
-
-    /// The name of the charset that [`GameTree::to_sgf`] writes.
-    pub fn charset(&self) -> &'static str {
-        self.charset.encoding.name()
-    }
-
-    fn make_room_for(&mut self, text: &str) {
-        let declared = self.get::<String>(self.root(), "CA");
-        let declared = declared.and_then(|name| crate::text::charset_named(name.as_bytes()));
-        let encoding = match self.charset.evidence {
-            Evidence::Ascii => {
-                declared.filter(|named| named.is_ascii_compatible()).unwrap_or(UTF_8)
-            }
-            _ => self.charset.encoding,
-        };
-        let (bytes, _, is_lossy) = encoding.encode(text);
-        // Bytes that pass for UTF-8 would be read back as that.
-        if encoding != UTF_8 && !is_lossy && !self.charset.mixed && str::from_utf8(&bytes).is_err()
-        {
-            if self.charset.evidence == Evidence::Ascii {
-                self.charset = Charset::new(encoding, Evidence::Declared);
-            }
-            return;
-        }
-        self.move_to_utf8();
-    }
-
-    fn move_to_utf8(&mut self) {
-        let old = self.charset;
-        if old.encoding != UTF_8 {
-            for node in self.all_slots() {
-                self.rewrite(node, |property| {
-                    let values = property.raw_values().map(|raw| old.in_utf8(raw).into_owned());
-                    let name = String::from_utf8_lossy(property.name_as_written());
-                    property
-                        .raw_values()
-                        .any(|raw| !raw.is_ascii())
-                        .then(|| (name.into(), values.collect()))
-                });
-            }
-            self.charset = Charset::new(UTF_8, Evidence::DamagedUtf8);
-        }
-        if old.encoding != UTF_8 || old.evidence == Evidence::Ascii {
-            self.declare_as("CA", "UTF-8");
-        }
-    }
-
-    fn encoded(&self, text: &str) -> Vec<u8> {
-        let encoding = self.charset.encoding;
-        if self.charset.escapes_characters {
-            return encoding.encode(&String::from_utf8_lossy(&escape(text))).0.into_owned();
-        }
-        let escaped =
-            |&byte: &u8| matches!(byte, b'\\' | b']').then_some(b'\\').into_iter().chain([byte]);
-        encoding.encode(text).0.iter().flat_map(escaped).collect()
     }
 }
 

@@ -18,6 +18,10 @@ impl GameTree {
             write::tree(self.view(), Layout::Wrapped, &mut out);
             return out;
         }
+        if original.has_its_shape {
+            self.write_in_place(&mut out);
+            return out;
+        }
         // The nodes that have a `(` before them and are not closed yet, with how many.
         let mut open: Vec<(NodeId, usize)> = Vec::new();
         let mut path: Vec<NodeId> = Vec::new();
@@ -32,10 +36,7 @@ impl GameTree {
                 self.parent(node).is_none_or(|parent| self.children(parent).nth(1).is_some());
             let opens =
                 if node == self.root() { 1 } else { count(b'(').max(usize::from(is_branch)) };
-            if original.has_its_shape
-                || node == self.root()
-                || (count(b')'), count(b'(')) == (closes, opens)
-            {
+            if node == self.root() || (count(b')'), count(b'(')) == (closes, opens) {
                 out.extend_from_slice(gap);
             } else {
                 out.extend(std::iter::repeat_n(b')', closes));
@@ -51,12 +52,27 @@ impl GameTree {
         let marks =
             tail.iter().take_while(|&&byte| byte == b')' || byte.is_ascii_whitespace()).count();
         let closing = tail[..marks].trim_ascii_end();
-        if !original.has_its_shape && memchr::memchr_iter(b')', closing).count() != closes {
+        if memchr::memchr_iter(b')', closing).count() != closes {
             out.extend(std::iter::repeat_n(b')', closes));
             tail = &tail[closing.len()..];
         }
         out.extend_from_slice(tail);
         out
+    }
+
+    /// Copies the text as it was read, but for the nodes that may have changed.
+    fn write_in_place(&self, out: &mut Vec<u8>) {
+        let mut copied = 0;
+        for ((index, slot), read) in (0..).zip(&self.slots).zip(&self.original.nodes) {
+            let is_bare = slot.values.is_empty() && slot.node.plain_move().is_some();
+            if !is_bare || *read != (Span { start: slot.node.start, ..slot.node.plain_move_span() })
+            {
+                out.extend_from_slice(&self.text[copied..read.start as usize]);
+                self.write_node(NodeId(index), out);
+                copied = read.end as usize;
+            }
+        }
+        out.extend_from_slice(&self.text[copied..self.original.length]);
     }
 
     /// What was read between a node and the one written before it, or after the last.

@@ -1,23 +1,16 @@
-//! `--to npz`: its options, and the way from the shelf to the files.
+//! `--to npz`: its options, and the names of its files.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
+use sgfkit::report::plural;
+use sgfkit::{ArrayFiles, Coverage, Encoder, Error, Piece, Preferences, ReadError, Size};
 
-use crate::Error;
-use crate::batch::sink::Piece;
-use crate::board::Size;
-use crate::cli::delivery::{blame_temporary_file, temporary_failure};
-use crate::cli::options;
+use crate::cli::options::{self, Build};
 use crate::cli::output::Files;
 use crate::cli::session::Session;
-use crate::cli::task::{Page, Task};
-use crate::cli::text::{game_name, plural};
-use crate::game::Place;
-use crate::ops::arrays::npz::{Refusal, Shelf};
-use crate::ops::{Arrays, Encoder};
-use crate::record::Preferences;
 
 const USUAL_PER_FILE: usize = 1_000_000;
 
@@ -30,6 +23,9 @@ pub struct ArrayArgs {
     /// Put smaller boards at the top left of one of this size
     #[arg(long, value_name = "SIZE", value_parser = options::size, hide_short_help = true)]
     pad: Option<Size>,
+    /// Say whether a rank such as 9d is a professional's, where the record does not show it
+    #[arg(long, value_name = "WHOSE", hide_short_help = true)]
+    dan: Option<Dan>,
     /// With --out-dir, start a new npz after so many positions [default: 1000000]
     #[arg(long, value_name = "N", hide_short_help = true)]
     per_file: Option<NonZeroUsize>,
@@ -43,12 +39,19 @@ enum Extra {
     Ownership,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Dan {
+    Professional,
+    Amateur,
+}
+
 impl ArrayArgs {
     /// The first of them that is given.
     pub fn given(&self) -> Option<&'static str> {
         let options = [
             (!self.arrays.is_empty(), "--arrays"),
             (self.pad.is_some(), "--pad"),
+            (self.dan.is_some(), "--dan"),
             (self.per_file.is_some(), "--per-file"),
         ];
         options.into_iter().find(|option| option.0).map(|option| option.1)
@@ -59,8 +62,10 @@ impl ArrayArgs {
             self.per_file.is_none() || files.are_many(),
             "--per-file writes several files; add --out-dir"
         );
-        let mut encoder = self.pad.into_iter().fold(Encoder::new(), Encoder::padded_to);
-        encoder.preferences = preferences;
+        let encoder = Encoder::new()
+            .preferences(preferences)
+            .given(self.pad, Encoder::padded_to)
+            .given(self.dan.map(|dan| dan == Dan::Professional), Encoder::dans_are_professional);
         Ok(self.arrays.iter().fold(encoder, |encoder, extra| match extra {
             Extra::Legal => encoder.with_legal_moves(),
             Extra::Ownership => encoder.with_ownership(),
@@ -73,51 +78,44 @@ impl ArrayArgs {
     }
 }
 
-#[derive(Default)]
-pub struct Shelving {
-    /// A worker's games, until they join the shelf.
-    pub fresh: Vec<Arrays>,
-    shelf: Shelf,
-    pub refusal: Option<Refusal>,
+pub fn deliver(
+    files: ArrayFiles,
+    shard: Option<(u64, u64)>,
+    session: &mut Session<'_>,
+) -> Result<()> {
+    ensure!(
+        files.positions > 0 || shard.is_some() || session.coverage() >= Coverage::Empty,
+        "no game with a move was found, so there are no arrays"
+    );
+    session.remarks.push(plural(files.positions, "position"));
+    // Each shard has its own names, so that shards which share a folder add up.
+    let shard = shard.map(|(part, parts)| format!("{part}-of-{parts}-")).unwrap_or_default();
+    files.drain(|number, bytes| {
+        session.delivery.add(Piece::named(&format!("positions-{shard}{number:04}"), bytes))
+    })
 }
 
-impl Shelving {
-    pub fn absorb(&mut self, page: Shelving, per_file: usize) {
-        if self.refusal.is_none() {
-            self.refusal =
-                page.fresh.into_iter().try_for_each(|game| self.shelf.add(game, per_file)).err();
+/// The arrays of earlier runs in a folder, but for those of the other shards of this run.
+pub fn earlier_files(folder: &Path, shard: Option<(u64, u64)>) -> Vec<PathBuf> {
+    let is_earlier = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let numbers = name.strip_prefix("positions-").and_then(|rest| rest.strip_suffix(".npz"));
+        let numbers = numbers.unwrap_or_default().replacen("-of-", "-", 1);
+        match numbers.split('-').map(str::parse).collect::<Result<Vec<u64>, _>>().as_deref() {
+            Ok([_]) => true,
+            Ok(&[part, parts, _]) => shard.is_none_or(|own| own.0 == part || own.1 != parts),
+            _ => false,
         }
-    }
-
-    /// Returns what the closing summary should add.
-    pub fn deliver<T: Task>(self, session: &mut Session<'_, T>) -> Result<String> {
-        match self.refusal {
-            Some(Refusal::Game(path, number, error)) => {
-                return Err(mixed_boards(&path, number, &error));
-            }
-            Some(Refusal::Disk(error)) => return Err(temporary_failure(&error)),
-            None => ensure!(
-                self.shelf.positions > 0,
-                "no game with a move was found, so there are no arrays"
-            ),
-        }
-        let remark = plural(self.shelf.positions, "position");
-        let delivered = self.shelf.drain(|number, bytes| {
-            let (mut page, name) = (Page::default(), format!("positions-{number:04}"));
-            page.pieces.push(Piece::new(Place::whole_file(name.as_ref()), bytes));
-            session.put(page)
-        });
-        delivered.map_err(blame_temporary_file).map(|()| remark)
-    }
+    };
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(is_earlier).collect()
 }
 
-fn mixed_boards(path: &std::path::Path, number: u64, error: &Error) -> anyhow::Error {
-    let name = game_name(Place {
-        game: Some(number),
-        is_only_game: number == 1,
-        ..Place::whole_file(path)
-    });
-    anyhow!(
-        "{name}: {error}, so nothing is written\nChoose one board, as with --where 'size = 19', or mix them with --pad 19."
-    )
+pub fn explain(refusal: ReadError) -> anyhow::Error {
+    match refusal.error {
+        Error::OtherBoard { .. } => anyhow!(
+            "{refusal}, so nothing is written\nChoose one board, as with --where 'size = 19', or mix them with --pad 19."
+        ),
+        other => other.into(),
+    }
 }

@@ -4,27 +4,21 @@ mod reshaping;
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
+use sgfkit::report::grouped;
+use sgfkit::{
+    Absorb, ArrayFiles, Arrays, Conversion, ConversionTools, Error, Fields, Form, Format, Game,
+    Loss, MoveTable, Output, Place, SortKey, Template, say,
+};
 
-use crate::Error;
-use crate::batch::sink::Piece;
 use crate::cli::advice;
-use crate::cli::options::{Global, Inputs, RuleChoice};
-use crate::cli::output::{Destination, Files};
-use crate::cli::session::Session;
-use crate::cli::task::{Page, Status, Task};
-use crate::cli::text::{game_name, grouped, say};
-use crate::formats::Loss;
-use crate::game::{Game, Place};
-use crate::ops::convert::table::Table;
-use crate::ops::convert::{Conversion, Converted, Output, Part, Tools};
-use crate::ops::labels::{SortKey, Template};
-use crate::query::fields::Column;
-use crate::record::Preferences;
-use crate::sgf::write::Layout;
-use crate::table::Format;
-use arrays::{ArrayArgs, Shelving};
+use crate::cli::inputs::Inputs;
+use crate::cli::options::{self, Global, RuleChoice};
+use crate::cli::output::Files;
+use crate::cli::page::{Page, Status};
+use crate::cli::session::{Session, Setup};
+use arrays::ArrayArgs;
 use reshaping::{Reshaping, Split};
 
 #[derive(clap::Args)]
@@ -56,7 +50,7 @@ pub struct Args {
     #[arg(long, hide_short_help = true)]
     all_turns: bool,
     /// The form of the table of moves [default: csv]
-    #[arg(long, hide_short_help = true)]
+    #[arg(long, value_parser = options::format(), hide_short_help = true)]
     format: Option<Format>,
     /// Add these fields of `info` to the table of moves
     #[arg(long, value_name = "NAMES", value_delimiter = ',', hide_short_help = true)]
@@ -101,20 +95,16 @@ enum Target {
     Npz,
 }
 
-#[derive(Default)]
-struct Totals {
-    losses: BTreeMap<Loss, u64>,
-    shelving: Shelving,
-}
-
-struct Convert<'a> {
-    args: &'a Args,
-    conversion: Conversion,
+sgfkit::totals! {
+    struct Totals {
+        losses: BTreeMap<Loss, u64>,
+        arrays: Vec<Arrays>,
+    }
 }
 
 impl Args {
     /// A name must not promise another form than the file has.
-    fn form(&self) -> Result<Target> {
+    fn target(&self) -> Result<Target> {
         let extension = self.files.one.extension();
         Ok(match (self.to, extension.as_str()) {
             (_, "parquet" | "pq" | "arrow" | "feather" | "orc" | "avro") => bail!(
@@ -129,11 +119,7 @@ impl Args {
                     "sgfkit does not write .{extension}; it writes tables as .csv, .tsv and .jsonl"
                 )
             }
-            (Some(Target::Npz), "sgf" | "csv" | "tsv" | "json" | "jsonl") => {
-                bail!("--to npz writes .npz, not .{extension}")
-            }
-            (None | Some(Target::Npz), "npz") => Target::Npz,
-            (Some(_), "npz") => bail!("only --to npz writes .npz"),
+            (None, "npz") => Target::Npz,
             (Some(form), _) => form,
             (None, "json" | "jsonl") => Target::Json,
             (None, "gtp") => Target::Gtp,
@@ -147,62 +133,96 @@ impl Args {
             (None, _) => Target::Sgf,
         })
     }
+
+    /// No option may go unheeded.
+    fn check(&self, form: Target) -> Result<()> {
+        for (is_given, option, owner) in [
+            (self.compact, "--compact", Target::Sgf),
+            (self.all_turns, "--all-turns", Target::Katago),
+            (self.format.is_some(), "--format", Target::Moves),
+            (!self.fields.is_empty(), "--fields", Target::Moves),
+            (self.arrays.given().is_some(), self.arrays.given().unwrap_or_default(), Target::Npz),
+        ] {
+            if is_given && form != owner {
+                bail!(
+                    "{option} goes only with --to {}",
+                    owner.to_possible_value().unwrap_or_default().get_name()
+                );
+            }
+        }
+        let is_split = self.reshaping.split == Some(Split::Games);
+        if form == Target::Npz {
+            ensure!(
+                !is_split && self.name.is_none() && self.sort.is_empty(),
+                "arrays have the games in the order of the input, cut by --per-file; sort or name them in a run before"
+            );
+            ensure!(
+                self.files.are_named() || !std::io::stdout().is_terminal(),
+                "arrays are not for a terminal; add -o FILE"
+            );
+        }
+        if (is_split || self.name.is_some()) && !self.files.are_many() {
+            let option = if is_split { "--split games" } else { "--name" };
+            bail!("{option} writes a file for each game; add --out-dir, or -o with a zip or a tar");
+        }
+        Ok(())
+    }
+
+    fn form(&self) -> Result<Form> {
+        let target = self.target()?;
+        self.check(target)?;
+        Ok(match target {
+            Target::Sgf if self.compact => Form::CompactSgf,
+            Target::Sgf => Form::Sgf,
+            Target::Json => Form::Json,
+            Target::Gtp => Form::Gtp,
+            Target::Npz => {
+                Form::Arrays(self.arrays.encoder(self.rules.preferences(), &self.files)?.into())
+            }
+            Target::Katago => Form::Katago { all_turns: self.all_turns },
+            Target::Moves => {
+                let format =
+                    self.format.or_else(|| options::format_named(&self.files.one.extension()));
+                let format = format.filter(|&format| format != Format::Text).unwrap_or(Format::Csv);
+                Form::Moves(MoveTable::new(
+                    format,
+                    Fields::named(&self.fields).context("--fields")?,
+                ))
+            }
+        })
+    }
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let (form, extension) = (args.form()?, args.files.one.extension());
-    for (is_given, option, owner) in [
-        (args.compact, "--compact", Target::Sgf),
-        (args.all_turns, "--all-turns", Target::Katago),
-        (args.format.is_some(), "--format", Target::Moves),
-        (!args.fields.is_empty(), "--fields", Target::Moves),
-        (args.arrays.given().is_some(), args.arrays.given().unwrap_or_default(), Target::Npz),
-    ] {
-        if is_given && form != owner {
-            bail!(
-                "{option} goes only with --to {}",
-                owner.to_possible_value().unwrap_or_default().get_name()
-            );
-        }
-    }
-    let is_split = args.reshaping.split == Some(Split::Games);
-    if form == Target::Npz {
-        ensure!(
-            !is_split && args.name.is_none() && args.sort.is_empty(),
-            "arrays have the games in the order of the input, cut by --per-file; sort or name them in a run before"
-        );
-        ensure!(
-            args.files.are_named() || !std::io::stdout().is_terminal(),
-            "arrays are not for a terminal; add -o FILE"
-        );
-    }
-    if (is_split || args.name.is_some()) && !args.files.are_many() {
-        let option = if is_split { "--split games" } else { "--name" };
-        bail!("{option} writes a file for each game; add --out-dir, or -o with a zip or a tar");
-    }
-    let table_format = args
-        .format
-        .or_else(|| Format::from_str(&extension, true).ok())
-        .filter(|&format| format != Format::Text);
-    let output = match form {
-        Target::Sgf => Output::Sgf(if args.compact { Layout::OneLine } else { Layout::Wrapped }),
-        Target::Json => Output::Json,
-        Target::Gtp => Output::Gtp,
-        Target::Npz => {
-            Output::Arrays(args.arrays.encoder(args.rules.preferences(), &args.files)?.into())
-        }
-        Target::Katago => Output::Katago { all_turns: args.all_turns },
-        Target::Moves => {
-            let fields: Result<Vec<_>, _> =
-                args.fields.iter().map(|name| Column::all_named(name.trim())).collect();
-            let fields = fields.map_err(|why| anyhow!("--fields: {why}"))?.concat();
-            Output::Moves(Table::new(table_format.unwrap_or(Format::Csv), fields))
-        }
+    let (form, shard) = (args.form()?, args.inputs.shard);
+    let (is_arrays, header) = (
+        matches!(form, Form::Arrays(_)),
+        match &form {
+            Form::Moves(table) => global.table_mark(table.format).to_owned() + &table.header(),
+            _ => String::new(),
+        },
+    );
+    let output = Output {
+        header: header.into(),
+        is_sorted: !args.sort.is_empty(),
+        is_set: is_arrays,
+        ..args.files.output(form.extension())
+    };
+    // A game's arrays are a hundred times its text.
+    let setup = Setup {
+        output,
+        preferences: args.rules.preferences(),
+        batch: is_arrays.then_some(8),
+        ..Setup::default()
     };
     let conversion = Conversion {
-        output,
+        form,
+        is_split: args.reshaping.split.is_some(),
+        mirrors_inputs: args.files.are_many(),
+        name_ending: shard.map(|(part, parts)| format!("-{part}-of-{parts}")).unwrap_or_default(),
         lines: args.reshaping.lines(),
         last_move: args.reshaping.last_move,
+        as_setup: args.reshaping.as_setup,
         edits: args.reshaping.edits(),
         repairs_first: args.normalize,
         replaces_damaged: args.replace_damaged,
@@ -210,118 +230,49 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         name: args.name.clone(),
         sort: args.sort.clone(),
     };
-    let convert = Convert { args, conversion };
-    let mut session = Session::open(&convert, &args.inputs, global)?;
-    session.read()?;
-    let shelving = (form == Target::Npz).then(|| std::mem::take(&mut session.totals().shelving));
-    let remark = shelving.map(|shelving| shelving.deliver(&mut session)).transpose()?;
-    session.close(Vec::from_iter(remark))
-}
-
-impl Task for Convert<'_> {
-    type Tools = Tools;
-    type Totals = Totals;
-    type Row = ();
-
-    fn tools(&self) -> Tools {
-        Tools::default()
-    }
-
-    fn preferences(&self) -> Option<&Preferences> {
-        Some(&self.conversion.preferences)
-    }
-
-    fn format(&self) -> Format {
-        Format::Text
-    }
-
-    fn games_per_unit(&self) -> usize {
-        // A game's arrays are a hundred times its text.
-        if let Output::Arrays(_) = self.conversion.output { 8 } else { 128 }
-    }
-
-    fn has_failed(&self, totals: &Totals) -> bool {
-        totals.shelving.refusal.is_some()
-    }
-
-    fn destination(&self) -> Destination {
-        let output = &self.conversion.output;
-        let extension = match output {
-            Output::Sgf(_) => "sgf",
-            Output::Json => "json",
-            Output::Gtp => "gtp",
-            Output::Arrays(_) => "npz",
-            Output::Katago { .. } | Output::Moves(Table { format: Format::Jsonl, .. }) => "jsonl",
-            Output::Moves(Table { format: Format::Tsv, .. }) => "tsv",
-            Output::Moves(_) => "csv",
-        };
-        let header = if let Output::Moves(table) = output { table.header() } else { String::new() };
-        let is_sorted = !self.args.sort.is_empty();
-        Destination {
-            header: header.into_bytes(),
-            is_sorted,
-            ..self.args.files.destination(extension)
-        }
-    }
-
-    fn game(
-        &self,
-        game: &Game<'_>,
-        tools: &mut Tools,
-        page: &mut Page<Self::Totals>,
-    ) -> Result<(), Error> {
-        let (Converted { parts, losses }, place) =
-            (self.conversion.convert(game, tools)?, game.place());
-        for Part { variation, name, mut order, bytes, arrays } in parts {
-            if let Some(arrays) = arrays {
-                page.totals.shelving.fresh.push(arrays);
-                continue;
-            }
-            let piece = match self.args.reshaping.split {
-                Some(_) => Piece::apart(place, variation.map(|number| format!("v{number}")), bytes),
-                None => Piece::new(place, bytes),
-            };
-            // A file that is mirrored is sorted within itself.
-            if !order.is_empty()
-                && name.is_none()
-                && piece.suffix.is_empty()
-                && !place.is_only_game
-                && self.args.files.are_many()
-            {
-                order = [place.path.as_os_str().as_encoded_bytes(), &[0], &order].concat();
-                order.insert(0, u8::MAX);
-            }
-            page.pieces.push(Piece { name, order, ..piece });
-        }
-        for loss in losses {
+    let convert = |game: &Game<'_>, tools: &mut ConversionTools, page: &mut Page<Totals>| {
+        let converted = conversion.convert(game, tools)?;
+        page.pieces.extend(converted.pieces);
+        page.totals.arrays.extend(converted.arrays);
+        for loss in converted.losses {
             if loss.is_grave() {
-                say!(page.err, "sgfkit: {}: {}", game_name(place), loss.describe());
+                say!(page.err, "sgfkit: {}: {}", game.place(), loss.describe());
                 page.raise(Status::Negative);
             } else {
                 *page.totals.losses.entry(loss).or_default() += 1;
             }
         }
         Ok(())
-    }
-
-    fn failure(&self, place: Place<'_>, error: &Error, page: &mut Page<Self::Totals>) {
+    };
+    let fail = |place: Place<'_>, error: &Error, page: &mut Page<Totals>| match error {
         // Among many games, one without that variation is no mistake in the options.
-        let status =
-            if let Error::NoSuchVariation { .. } = error { Status::Negative } else { error.into() };
-        self.refuse(place, &error.to_string(), status, page);
+        Error::NoSuchVariation { .. } => {
+            setup.refuse_as(place, (&error.to_string(), Status::Negative), page)
+        }
+        _ => setup.refuse(place, error, page),
+    };
+    let mut session = Session::open(&setup, &args.inputs, global)?;
+    if let Some(folder) = args.files.out_dir.as_ref().filter(|_| is_arrays) {
+        arrays::earlier_files(folder, shard)
+            .iter()
+            .try_for_each(|file| session.delivery.writer.displace(file))?;
     }
-
-    fn absorb(&self, totals: &mut Self::Totals, page: Self::Totals, _out: &mut Vec<u8>) {
-        page.losses
+    let (mut losses, mut files, per_file) =
+        (BTreeMap::new(), ArrayFiles::default(), args.arrays.per_file(&args.files));
+    session.read_pages(ConversionTools::default, convert, fail, |more, _| {
+        losses.absorb(more.losses);
+        more.arrays
             .into_iter()
-            .for_each(|(loss, games)| *totals.losses.entry(loss).or_default() += games);
-        totals.shelving.absorb(page.shelving, self.args.arrays.per_file(&self.args.files));
+            .try_for_each(|game| files.add(game, per_file))
+            .map_err(arrays::explain)
+    })?;
+    if is_arrays {
+        arrays::deliver(files, shard, &mut session)?;
     }
-
-    fn finish(&self, totals: Self::Totals, _out: &mut Vec<u8>) -> Vec<String> {
-        (totals.losses)
+    session.remarks.extend(
+        losses
             .into_iter()
-            .map(|(loss, games)| format!("{} with {}", grouped(games), advice::on_loss(loss)))
-            .collect()
-    }
+            .map(|(loss, games)| format!("{} with {}", grouped(games), advice::on_loss(loss))),
+    );
+    session.close()
 }

@@ -1,12 +1,10 @@
 //! The options that change a record on its way through `convert`.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
+use sgfkit::{Edits, Lines, Setting, Symmetry};
 
-use crate::board::Symmetry;
-use crate::formats::reshape::Edits;
-use crate::ops::convert::Lines;
-use crate::record;
+use crate::cli::options;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reshaping")]
@@ -20,12 +18,15 @@ pub struct Reshaping {
     /// Stop after this move
     #[arg(long = "move", value_name = "N")]
     pub last_move: Option<u32>,
-    /// Remove `comments`, `markup`, or properties by name
+    /// Write the position at --move as setup, with the player to play, to start a problem from
+    #[arg(long, hide_short_help = true)]
+    pub as_setup: bool,
+    /// Remove `comments`, `markup`, `analysis` or a property
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = stripped)]
     strip: Vec<Names>,
-    /// Give a property this value, as in KM=6.5
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting, hide_short_help = true)]
-    set: Vec<(String, String)>,
+    /// Give a field or a property this value, as in komi=6.5
+    #[arg(long, value_name = "NAME=VALUE", value_parser = options::setting, hide_short_help = true)]
+    set: Vec<Setting>,
     /// Turn the board clockwise
     #[arg(long, value_name = "DEGREES", hide_short_help = true)]
     rotate: Option<Rotation>,
@@ -40,6 +41,7 @@ pub struct Reshaping {
     pub split: Option<Split>,
 }
 
+/// Those of properties. There are none for `analysis`, which is more than properties.
 type Names = Vec<String>;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -75,48 +77,43 @@ fn property_name(name: &str) -> Result<String> {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase()),
         "a property's name is in capitals, such as KM"
     );
-    ensure!(
-        !["B", "W", "SZ", "GM", "FF", "CA"].contains(&name),
-        "{name} cannot be changed: the record would be misread"
-    );
-    Ok(name.to_owned())
+    Ok(sgfkit::changeable(name.to_owned())?)
 }
 
 fn stripped(what: &str) -> Result<Names> {
     let names = match what {
+        "analysis" => return Ok(Names::new()),
         "comments" => "C N GC",
         "markup" => "AR CR DD LB LN MA SL SQ TR L M VW FG PM BM TE DO IT DM GB GW HO UC V",
         _ => {
-            return property_name(what)
-                .map(|name| vec![name])
-                .map_err(|error| anyhow!("{error}; there are also `comments` and `markup`"));
+            return property_name(what).map(|name| vec![name]).map_err(|error| {
+                anyhow!("{error}; there are also `comments`, `markup` and `analysis`")
+            });
         }
     };
     Ok(names.split(' ').map(str::to_owned).collect())
 }
 
-fn setting(text: &str) -> Result<(String, String)> {
-    let (name, value) =
-        text.split_once('=').ok_or_else(|| anyhow!("give a name and a value, as in KM=6.5"))?;
-    if let Some(wanted) = record::wanted_instead(name, value) {
-        bail!("{name} takes {wanted}");
-    }
-    Ok((property_name(name)?, value.to_owned()))
-}
-
 impl Reshaping {
     pub fn edits(&self) -> Edits {
-        let turned = (0..self.rotate.map_or(0, |turns| turns as u8))
-            .fold(Symmetry::default(), |so_far, _| so_far.then(Symmetry::ROTATE_90));
-        let mirror = Symmetry {
-            flip_x: matches!(self.mirror, Some(Mirror::Horizontal | Mirror::Antidiagonal)),
-            flip_y: matches!(self.mirror, Some(Mirror::Vertical | Mirror::Antidiagonal)),
-            transpose: matches!(self.mirror, Some(Mirror::Diagonal | Mirror::Antidiagonal)),
+        let turned = |turns| {
+            (0..turns).fold(Symmetry::default(), |so_far, _| so_far.then(Symmetry::ROTATE_90))
         };
+        // Every flip is the horizontal one, and then some quarter turns.
+        let turns = |mirror| match mirror {
+            Mirror::Horizontal => 0,
+            Mirror::Antidiagonal => 1,
+            Mirror::Vertical => 2,
+            Mirror::Diagonal => 3,
+        };
+        let mirror = self
+            .mirror
+            .map_or(Symmetry::default(), |mirror| Symmetry::MIRROR.then(turned(turns(mirror))));
         Edits {
             strip: self.strip.concat(),
+            strips_analysis: self.strip.iter().any(Names::is_empty),
             set: self.set.clone(),
-            symmetry: turned.then(mirror),
+            symmetry: turned(self.rotate.map_or(0, |turns| turns as u8)).then(mirror),
             swap_colors: self.swap_colors,
         }
     }

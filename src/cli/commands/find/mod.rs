@@ -1,38 +1,34 @@
 mod pattern;
-mod tally;
 
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
+use sgfkit::report::{Rows, grouped, reply_rows, reply_text, write_matches};
+use sgfkit::{Color, Format, Occurrences, Piece, Preferences, Replies, Search};
 
-use crate::Error;
-use crate::batch::sink::Piece;
-use crate::board::Color;
-use crate::cli::columns::Columns;
-use crate::cli::options::{self, Global, Inputs, Report};
-use crate::cli::output::{Destination, Files};
-use crate::cli::session::Session;
-use crate::cli::task::{Page, Status, Task};
-use crate::cli::text::{game_name, grouped, printable, say};
-use crate::game::{Game, Place};
-use crate::ops::Search;
-use crate::ops::search::Found;
-use crate::ops::tally::Tally;
-use crate::table::Format;
+use crate::cli::inputs::Inputs;
+use crate::cli::options::{self, Build, Global, Report};
+use crate::cli::output::Files;
+use crate::cli::page::{Page, Status};
+use crate::cli::session::{Session, Setup};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
-Moves, and a record at its last position or at --move, stand for the whole board, unless --region or
-VW makes them a part of one. In a record, points marked with MA are wildcards.
+Moves that lie in one corner are a joseki, which is found in any corner and for either player. Add
+--region all to take them as the whole board.
 
-A diagram has X, O and . for Black, White and empty; ? for anything; x and o for that colour or
-empty; and | and - where it must touch the edge. Its rows end at line breaks or at /.
+Other moves stand for the whole board. So does a record, at its last position or at --move. To
+search for only a part of that board, give --region, or VW in the record. Points that the record
+marks with MA match anything.
 
-The status is 1 if nothing is found.
+In a diagram, X is Black, O is White and a dot is empty. A ? matches anything, and x and o match
+that colour or empty. | and - mark an edge of the board. A row ends at a line break or at /.
+
+The exit status is 1 if nothing is found.
 
 Examples:
   sgfkit find 'Q16 D4 Q3' games/ -o found.sgf
-  sgfkit find 'Q16 R14' games/ --region M12:T19 --swap-colors --local --summary
+  sgfkit find 'Q16 R14' games/ --local --summary
   sgfkit find opening.sgf games/ --move 6 --fields black,white,date,event
   sgfkit find '?X?/XOX/?.?' games/ --to-play white --moves 1-50")]
 pub struct Args {
@@ -76,114 +72,54 @@ pub struct Args {
     inputs: Inputs,
 }
 
-struct Find<'a> {
-    args: &'a Args,
-    search: Search,
-    columns: Option<Columns>,
-}
-
-impl Args {
-    fn search(&self, global: &Global) -> Result<Search> {
-        let mut search = Search::new(self.pattern.read(&self.inputs, global)?)?;
-        let options = [
-            (self.no_symmetry, Search::as_it_lies as fn(Search) -> Search),
-            (self.swap_colors, Search::in_both_colors),
-            (self.variations, Search::with_variations),
-            (self.local, Search::local),
-        ];
-        for (_, apply) in options.into_iter().filter(|option| option.0) {
-            search = apply(search);
-        }
-        let search = self.to_play.into_iter().fold(search, Search::with_to_play);
-        Ok(self.moves.clone().into_iter().fold(search, Search::during))
-    }
-}
-
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    args.files.one.insist_on_sgf("find")?;
-    let columns =
-        Columns::choose(&args.fields, &Found::default(), args.report.format, Default::default())?;
-    let find = Find { args, search: args.search(global)?, columns };
-    let mut session = Session::open(&find, &args.inputs, global)?;
-    session.read()?;
-    let found = if session.totals().games == 0 { Status::Negative } else { Status::Fine };
-    Ok(session.close(Vec::new())?.max(found))
-}
-
-/// `a.sgf: move 12, 40  (Ann - Cy, 1846-09-11, B+2)`.
-fn write_line(place: Place<'_>, found: &Found, out: &mut String) {
-    let mut moves: Vec<_> =
-        found.matches.iter().map(|hit| (hit.move_number, hit.variation)).collect();
-    moves.dedup();
-    let lines = moves.chunk_by(|one, other| one.1 == other.1).map(|line| {
-        let numbers = Vec::from_iter(line.iter().map(|hit| hit.0.to_string())).join(", ");
-        match line[0].1 {
-            0 => format!("move {numbers}"),
-            variation => format!("move {numbers} of variation {variation}"),
-        }
-    });
-    let players = [&found.black, &found.white].map(|name| name.as_deref().unwrap_or("?"));
-    let players = (players != ["?"; 2]).then(|| players.join(" - "));
-    let facts = [players, found.date.clone(), found.result.map(|result| result.to_string())];
-    let facts = Vec::from_iter(facts.into_iter().flatten()).join(", ");
-    let facts = if facts.is_empty() { facts } else { format!("  ({})", printable(&facts)) };
-    say!(out, "{}: {}{facts}", game_name(place), Vec::from_iter(lines).join("; "));
-}
-
-impl Task for Find<'_> {
-    type Tools = Search;
-    type Totals = Tally;
-    type Row = Found;
-
-    fn tools(&self) -> Search {
-        self.search.clone()
+    let format = args.report.format;
+    let rows = Rows::new(if args.summary { Format::Text } else { format }, &Occurrences::default());
+    let setup = Setup {
+        rows: rows.choose(&args.fields, Preferences::default())?,
+        output: args.files.output("sgf"),
+        ..Setup::default()
+    };
+    let search = Search::new(args.pattern.read(&args.inputs, global)?)?
+        .when(args.no_symmetry, Search::as_it_lies)
+        .when(args.swap_colors, Search::in_both_colors)
+        .when(args.variations, Search::with_variations)
+        .when(args.local, Search::local)
+        .given(args.to_play, Search::with_to_play)
+        .given(args.moves.clone(), Search::during);
+    let mut session = Session::open(&setup, &args.inputs, global)?;
+    let replies = session.read(
+        || search.clone(),
+        |game, search, page: &mut Page<Replies>| {
+            let Some(found) = search.find(game)? else { return Ok(()) };
+            page.totals.add(&found);
+            page.pieces.extend(
+                args.files.are_named().then(|| Piece::new(game.place(), game.to_standard_sgf())),
+            );
+            if setup.rows.are_wanted() {
+                setup.rows.write(game, &found, &mut page.out)?;
+            } else if !args.summary {
+                write_matches(game.place(), &found, &mut page.out);
+            }
+            Ok(())
+        },
+    )?;
+    if format == Format::Text && replies.games > 0 {
+        session.print(if args.summary { "" } else { "\n" });
+        session.print(&reply_text(&replies, &search, args.local));
+    } else if format != Format::Text && args.summary {
+        session.print(&reply_rows(&replies, format));
     }
-
-    fn format(&self) -> Format {
-        if self.args.summary { Format::Text } else { self.args.report.format }
-    }
-
-    fn columns(&self) -> Option<&Columns> {
-        self.columns.as_ref()
-    }
-
-    fn destination(&self) -> Destination {
-        self.args.files.destination("sgf")
-    }
-
-    fn game(
-        &self,
-        game: &Game<'_>,
-        search: &mut Search,
-        page: &mut Page<Tally>,
-    ) -> Result<(), Error> {
-        let Some(found) = search.find(game)? else { return Ok(()) };
-        page.totals.add(&found);
-        if self.args.files.are_named() {
-            page.pieces.push(Piece::new(game.place(), game.to_standard_tree().to_sgf()));
-        }
-        if self.format() != Format::Text || self.columns.is_some() {
-            self.write_row(game, &found, page)?;
-        } else if !self.args.summary {
-            write_line(game.place(), &found, &mut page.out);
-        }
-        Ok(())
-    }
-
-    fn absorb(&self, totals: &mut Tally, page: Tally, _out: &mut Vec<u8>) {
-        totals.absorb(page);
-    }
-
-    fn finish(&self, tally: Tally, out: &mut Vec<u8>) -> Vec<String> {
-        let Args { summary, local, report: Report { format }, .. } = *self.args;
-        if format == Format::Text && tally.games > 0 {
-            out.extend((!summary).then_some(b'\n'));
-            out.extend(tally::report(&tally, &self.search.pattern, local).bytes());
-        } else if format != Format::Text && summary {
-            out.extend(tally::rows(&tally, format).bytes());
-        }
-        let matches = tally.total().matches;
-        let ending = if matches == 1 { "" } else { "es" };
-        vec![format!("{} match{ending} in {}", grouped(matches), grouped(tally.games))]
-    }
+    let matches = replies.total().matches;
+    let ending = if matches == 1 { "" } else { "es" };
+    session.remarks.push(format!(
+        "{} match{ending} in {}",
+        grouped(matches),
+        grouped(replies.games)
+    ));
+    let other =
+        if search.is_for_joseki() { " (--region all asks for the whole board)" } else { "" };
+    session.remarks.push(format!("searched for {}{other}", search.describe()));
+    session.fail_if(replies.games == 0);
+    session.close()
 }

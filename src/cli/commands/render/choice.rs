@@ -4,11 +4,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use sgfkit::{Drawing, Region};
 
-use crate::cli::moment::MomentArgs;
-use crate::cli::options;
-use crate::diagram::region::Region;
-use crate::{ops, scoring};
+use crate::cli::options::{self, Build, MomentArgs};
 
 const NUMBERED: [&str; 4] = ["moves", "per_figure", "all_variations", "problems"];
 
@@ -27,7 +25,7 @@ pub struct Choice {
     all_variations: bool,
     /// Draw only a part: A1:K10, top-left, bottom, auto or all
     #[arg(long, value_parser = options::region)]
-    region: Option<Region>,
+    pub region: Option<Region>,
     /// Mark what the analysis finds
     #[arg(long, conflicts_with_all = NUMBERED)]
     overlay: Option<Overlay>,
@@ -37,15 +35,9 @@ pub struct Choice {
     /// Leave out the record's labels, marks, arrows and dimming
     #[arg(long, hide_short_help = true)]
     no_markup: bool,
-    /// In the count, the dead chains, by a point of each, or `none`
-    #[arg(long, value_name = "POINTS", value_delimiter = ',', conflicts_with_all = NUMBERED, hide_short_help = true)]
-    dead: Option<Vec<String>>,
-    /// In the count, groups that live, by a point of each
-    #[arg(long, value_name = "POINTS", value_delimiter = ',', conflicts_with = "dead", conflicts_with_all = NUMBERED, hide_short_help = true)]
-    alive: Vec<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Overlay {
     /// Territory, dead stones and seki, with the totals
     Count,
@@ -56,36 +48,40 @@ enum Overlay {
 }
 
 impl Choice {
-    /// The option that names stones, if one does.
-    pub fn stone_option(&self) -> Option<&'static str> {
-        self.dead.as_ref().map(|_| "--dead").or((!self.alive.is_empty()).then_some("--alive"))
+    /// The options that do not go with a game in motion, each with whether it is given.
+    pub fn only_for_figures(&self, is_gif: bool) -> [(bool, &'static str); 4] {
+        let counts = !is_gif && self.overlay == Some(Overlay::Count);
+        [
+            (self.per_figure.is_some(), "--per-figure"),
+            (self.overlay.is_some() && !counts, "--overlay"),
+            (self.all_variations && is_gif, "--all-variations"),
+            (self.moves.is_some() && !is_gif, "--moves"),
+        ]
     }
 
-    pub fn read(&self) -> Result<ops::figures::Choice> {
+    /// `count_option` is one that asks for a count.
+    pub fn drawing(&self, count_option: Option<&str>) -> Result<Drawing> {
         ensure!(self.moves != Some(0..=0), "--moves counts from 1; --move 0 draws the start");
-        let overlay = self.overlay.map(|overlay| match overlay {
-            Overlay::Count => ops::Overlay::Count,
-            Overlay::Liberties => ops::Overlay::Liberties,
-            Overlay::Status => ops::Overlay::Status,
-        });
-        if let Some(option) = self.stone_option() {
-            ensure!(
-                matches!(overlay, None | Some(ops::Overlay::Count)),
-                "{option} goes only with --overlay count"
-            );
+        if let Some(option) = count_option {
+            let is_numbered =
+                self.moves.is_some() || self.per_figure.is_some() || self.all_variations;
+            let counts = !is_numbered && matches!(self.overlay, None | Some(Overlay::Count));
+            ensure!(counts, "{option} goes only with --overlay count");
         }
-        let (dead, alive) =
-            (self.dead.as_deref().map(options::points), options::points(&self.alive));
-        Ok(ops::figures::Choice {
-            moment: self.moment.moment(),
-            moves: self.moves.as_ref().map(|moves| *moves.start().max(&1)..=*moves.end()),
-            per_figure: self.per_figure,
-            all_variations: self.all_variations,
-            region: self.region.clone(),
-            overlay: overlay.or(self.stone_option().map(|_| ops::Overlay::Count)),
-            comments: self.comments,
-            no_markup: self.no_markup,
-            counting: scoring::Options { dead, alive, ..Default::default() },
-        })
+        let overlays =
+            [sgfkit::Overlay::Count, sgfkit::Overlay::Liberties, sgfkit::Overlay::Status];
+        let overlay = self.overlay.or(count_option.map(|_| Overlay::Count));
+        Ok(Drawing::new()
+            .at(self.moment.moment())
+            .given(
+                self.moves.as_ref().map(|moves| *moves.start().max(&1)..=*moves.end()),
+                Drawing::moves,
+            )
+            .given(self.per_figure, Drawing::per_figure)
+            .given(self.region.clone(), Drawing::region)
+            .given(overlay.map(|overlay| overlays[overlay as usize]), Drawing::overlay)
+            .when(self.all_variations, Drawing::with_variations)
+            .when(self.comments, Drawing::with_comments)
+            .when(self.no_markup, Drawing::without_markup))
     }
 }

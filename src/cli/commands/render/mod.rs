@@ -2,25 +2,23 @@ mod choice;
 mod problems;
 
 use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::ValueEnum;
+use sgfkit::{
+    Book, Company, Drawing, Error, Game, Output, Picture, Piece, Place, ProblemChoice, Problems,
+    Scorer, TextStyle,
+};
 
-use crate::Error;
-use crate::batch::sink::Piece;
-use crate::cli::options::{self, Global, Inputs, RuleChoice};
-use crate::cli::output::{Destination, Files};
-use crate::cli::task::{Page, Status, Task};
-use crate::cli::text::game_name;
-use crate::cli::{advice, session};
-use crate::diagram::plain::Style;
-use crate::diagram::{Sheet, html, svg};
-use crate::game::{Game, Place};
-use crate::ops::Drawing;
-use crate::ops::draw::Picture;
-use crate::record::{KomiChoice, Preferences};
-use crate::scoring::Counter;
-use crate::table::Format;
+use crate::cli::advice;
+use crate::cli::counting::{Counting, Steering};
+use crate::cli::inputs::Inputs;
+use crate::cli::options::{Build, Global, RuleChoice};
+use crate::cli::output::Files;
+use crate::cli::page::{Page, Status};
+use crate::cli::session::{Session, Setup};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "\
@@ -33,19 +31,22 @@ Examples:
   sgfkit render game.sgf --per-figure 50 --theme print -o booklet.html
   sgfkit render game.sgf --to player -o game.html
   sgfkit render game.sgf --moves 1-60 -o opening.gif
-  sgfkit render problems/ --problems --title 'Life and death' -o sheet.html")]
+  sgfkit render problems/ --problems --title 'Life and death' -o sheet.html
+  sgfkit render problems/ --problems --to player -o try.html
+  sgfkit render reviewed/ --problems --mistakes --player Ann -o my-problems.html")]
+#[command(mut_args = |arg| match arg.get_help_heading() {
+    Some("Counting") => arg.hide_short_help(true),
+    _ => arg,
+})]
 pub struct Args {
     #[command(flatten)]
     choice: choice::Choice,
     #[command(flatten)]
     sheet: problems::Options,
-    /// Count with this komi, whatever the record says: points, or `rules`
-    #[arg(long, value_parser = options::komi, allow_negative_numbers = true, hide_short_help = true)]
-    komi: Option<KomiChoice>,
     /// The form of the picture [default: by the extension of -o, or ascii]
     #[arg(long, value_name = "FORM", help_heading = "Output")]
     to: Option<Medium>,
-    /// The colours of all but text
+    /// The colours of a picture or a page
     #[arg(long, default_value = "wood", help_heading = "Output")]
     theme: Theme,
     /// Make a picture this many times the size of the SVG [default: 2 for PNG, 1 for GIF]
@@ -71,6 +72,10 @@ pub struct Args {
     #[command(flatten)]
     rules: RuleChoice,
     #[command(flatten)]
+    counting: Counting,
+    #[command(flatten)]
+    steering: Steering,
+    #[command(flatten)]
     inputs: Inputs,
 }
 
@@ -90,33 +95,6 @@ enum Medium {
 enum Theme {
     Wood,
     Print,
-}
-
-struct Render<'a> {
-    args: &'a Args,
-    form: Medium,
-    picture: Picture,
-    drawing: Drawing,
-}
-
-pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let (form, drawing) = (args.form()?, args.drawing()?);
-    args.check(form, &drawing)?;
-    let is_colored = global.paint().is_enabled() && !args.files.are_named();
-    let picture = match form {
-        Medium::Ascii => Picture::Text(Style::Ascii),
-        Medium::Unicode => Picture::Text(if is_colored { Style::Colored } else { Style::Unicode }),
-        Medium::Sensei => Picture::Sensei,
-        Medium::Svg => Picture::Svg,
-        Medium::Png | Medium::Gif => Picture::Png(args.scale.unwrap_or(2.0)),
-        Medium::Html | Medium::Player => Picture::Html,
-    };
-    let render = Render { args, form, picture, drawing };
-    if args.sheet.problems {
-        problems::run(&render, global)
-    } else {
-        session::run(&render, &args.inputs, global)
-    }
 }
 
 impl Args {
@@ -139,8 +117,12 @@ impl Args {
         })
     }
 
+    fn count_option(&self) -> Option<&'static str> {
+        self.counting.own_option().or(self.steering.from_result.then_some("--from-result"))
+    }
+
     /// No option may go unheeded.
-    fn check(&self, form: Medium, Drawing { choice, .. }: &Drawing) -> Result<()> {
+    fn check(&self, form: Medium) -> Result<()> {
         let is_shown = !self.files.are_named() && std::io::stdout().is_terminal();
         ensure!(
             !(is_shown && matches!(form, Medium::Png | Medium::Gif)),
@@ -156,154 +138,144 @@ impl Args {
         );
         let (is_gif, is_player) = (form == Medium::Gif, form == Medium::Player);
         ensure!(self.delay.is_none() || is_gif, "--delay goes only with a GIF");
-        let counts = is_player && choice.overlay == Some(crate::ops::Overlay::Count);
-        for (is_given, option) in [
-            (self.sheet.problems, "--problems"),
-            (choice.per_figure.is_some(), "--per-figure"),
-            (
-                choice.overlay.is_some() && !counts,
-                self.choice.stone_option().unwrap_or("--overlay"),
-            ),
-            (choice.all_variations && is_gif, "--all-variations"),
-            (choice.moves.is_some() && is_player, "--moves"),
-            (self.caption.is_some() && is_player, "--caption"),
-        ] {
+        let is_book = self.sheet.is_book(is_player)?;
+        if let Some(option) = self.count_option() {
+            ensure!(!is_book && !is_gif, "{option} goes only with --overlay count");
+        }
+        let own =
+            [(is_book && is_gif, "--problems"), (self.caption.is_some() && is_player, "--caption")];
+        for (is_given, option) in own.into_iter().chain(self.choice.only_for_figures(is_gif)) {
             ensure!(
                 !(is_given && (is_gif || is_player)),
                 "{option} does not go with {}",
                 if is_gif { "a GIF" } else { "--to player" }
             );
         }
-        ensure!(
-            !(self.sheet.problems && form == Medium::Sensei),
-            "--problems does not go with --to sensei"
-        );
+        ensure!(!(is_book && form == Medium::Sensei), "--problems does not go with --to sensei");
         Ok(())
     }
 
-    fn drawing(&self) -> Result<Drawing> {
-        Ok(Drawing {
-            choice: self.choice.read()?,
-            preferences: Preferences { komi: self.komi, ..self.rules.preferences() },
-            no_heading: self.no_header,
-            title: self.title.clone(),
-            caption: self.caption.clone(),
-            no_coordinates: self.no_coordinates,
-            theme: match self.theme {
-                Theme::Wood => svg::Theme::Wood,
-                Theme::Print => svg::Theme::Print,
-            },
+    fn picture(&self, global: &Global) -> Result<Picture> {
+        let form = self.form()?;
+        self.check(form)?;
+        Ok(match form {
+            Medium::Ascii => Picture::Text(TextStyle::Ascii),
+            Medium::Unicode if global.paint().is_enabled() && !self.files.are_named() => {
+                Picture::Text(TextStyle::Colored)
+            }
+            Medium::Unicode => Picture::Text(TextStyle::Unicode),
+            Medium::Sensei => Picture::Sensei,
+            Medium::Svg => Picture::Svg,
+            Medium::Png => Picture::Png(self.scale.unwrap_or(2.0)),
+            Medium::Gif => Picture::Gif(
+                self.scale.unwrap_or(1.0),
+                (100.0 * self.delay.unwrap_or(0.6)).round() as u16,
+            ),
+            Medium::Html => Picture::Html,
+            Medium::Player => Picture::Player,
         })
     }
 }
 
-impl Render<'_> {
-    /// Whether a file can hold no more than one game.
-    fn is_picture(&self) -> bool {
-        matches!(self.form, Medium::Svg | Medium::Png | Medium::Gif | Medium::Player)
-    }
-
-    fn page_title(&self) -> String {
-        let stem = self.args.files.one.output.as_ref().and_then(|path| path.file_stem());
-        self.args
-            .title
-            .clone()
-            .unwrap_or(stem.map_or("Go diagrams".into(), |name| name.to_string_lossy().into()))
-    }
-
-    /// The forms that show a game in motion.
-    fn in_motion(&self, game: &Game<'_>, counter: &mut Counter) -> Option<Result<Vec<u8>, Error>> {
-        let (scale, delay) = (self.args.scale.unwrap_or(1.0), self.args.delay.unwrap_or(0.6));
-        match self.form {
-            Medium::Gif => Some(self.drawing.gif(game, (scale, (100.0 * delay).round() as u16))),
-            Medium::Player => Some(self.drawing.player(game, counter).map(String::into_bytes)),
-            _ => None,
-        }
-    }
-}
-
-impl Task for Render<'_> {
-    type Tools = Counter;
-    type Totals = ();
-    type Row = ();
-
-    fn failure(&self, place: Place<'_>, error: &Error, page: &mut Page<()>) {
-        let (region, stones) =
-            (self.drawing.choice.region.as_ref(), self.args.choice.stone_option());
-        let is_region = matches!(error, Error::NoSuchPoint(_, size) if region.is_some_and(|region| region.within(*size).is_err()));
-        let option = stones.filter(|_| !is_region).unwrap_or("--region");
-        self.refuse(place, &advice::on_error(error, option), error.into(), page);
-    }
-
-    fn tools(&self) -> Counter {
-        Counter::default()
-    }
-
-    fn preferences(&self) -> Option<&Preferences> {
-        Some(&self.drawing.preferences)
-    }
-
-    fn format(&self) -> Format {
-        Format::Text
-    }
-
-    fn games_per_unit(&self) -> usize {
-        8
-    }
-
-    fn destination(&self) -> Destination {
-        let extension = match self.form {
-            Medium::Ascii | Medium::Unicode | Medium::Sensei => "txt",
-            Medium::Svg => "svg",
-            Medium::Png => "png",
-            Medium::Gif => "gif",
-            Medium::Html | Medium::Player => "html",
-        };
-        let header = if self.form == Medium::Html {
-            html::head(&self.page_title()).into_bytes()
-        } else {
-            Vec::new()
-        };
-        Destination {
-            holds_one: self.is_picture(),
-            header,
-            ..self.args.files.destination(extension)
-        }
-    }
-
-    fn game(
-        &self,
-        game: &Game<'_>,
-        counter: &mut Counter,
-        page: &mut Page<()>,
-    ) -> Result<(), Error> {
-        let (args, place) = (self.args, game.place());
-        if let Some(bytes) = self.in_motion(game, counter).transpose()? {
-            page.pieces.push(Piece::apart(place, None, bytes));
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let counted = args.counting.setup(args.rules.preferences());
+    let drawing = (args.choice.drawing(args.count_option())?)
+        .preferences(counted.preferences.clone())
+        .theme([sgfkit::Theme::Wood, sgfkit::Theme::Print][args.theme as usize])
+        .given(args.title.as_deref(), Drawing::title)
+        .given(args.caption.as_deref(), Drawing::caption)
+        .when(args.no_header, Drawing::without_heading)
+        .when(args.no_coordinates, Drawing::without_coordinates);
+    let picture = args.picture(global)?;
+    let to_try = picture == Picture::Player;
+    let (is_book, asked) =
+        (args.sheet.is_book(to_try)?, args.sheet.choice(to_try, args.counting.effort));
+    let stem = args
+        .files
+        .one
+        .output
+        .as_ref()
+        .and_then(|path| path.file_stem())
+        .map(|name| name.to_string_lossy());
+    let title = args.title.as_deref().or(stem.as_deref()).unwrap_or("Go diagrams");
+    let header = if is_book { Vec::new() } else { picture.head(title).into() };
+    let output = Output {
+        header,
+        holds_one: is_book || picture.holds_one(),
+        ..args.files.output(picture.extension())
+    };
+    let setup = Setup {
+        output,
+        batch: Some(if is_book { 1 } else { 8 }),
+        point_option: "--region",
+        ..counted
+    };
+    let scorer = args.counting.scorers(&setup.preferences)?;
+    let scorer = || scorer().when(args.steering.from_result, Scorer::from_result);
+    let (is_one_file, are_many) = (args.inputs.is_one_file(), args.files.are_many());
+    let usual =
+        if picture.holds_one() && are_many { Company::FiguresApart } else { Company::Alone };
+    // Solving is slow, so one thread numbers the problems as it goes, and solves only those wanted.
+    let is_in_turn = asked.solving.is_some() && asked.numbers != ProblemChoice::default().numbers;
+    let jobs = is_in_turn.then_some(NonZeroUsize::MIN).or(global.jobs);
+    let (mut global, seen) = (global.clone(), AtomicU32::new(0));
+    global.jobs = jobs;
+    let mut session = Session::open(&setup, &args.inputs, &global)?;
+    let draw = |game: &Game<'_>, scorer: &mut Scorer, page: &mut Page<Vec<Problems>>| {
+        let place = game.place();
+        if is_book || (to_try && !are_many && drawing.poses_problems(game)) {
+            let (first, last) = asked.numbers.clone().into_inner();
+            let numbers = match is_in_turn.then(|| seen.load(Ordering::Relaxed)) {
+                Some(before) => first.saturating_sub(before)..=last.saturating_sub(before),
+                None if is_one_file && place.is_only_game => first..=last,
+                // Among other records, its problems' numbers are not known yet.
+                None => 1..=last,
+            };
+            let found = drawing.problems(game, &ProblemChoice { numbers, ..asked.clone() })?;
+            seen.fetch_add(found.seen(), Ordering::Relaxed);
+            page.totals.push(found);
             return Ok(());
         }
-        let (mut header, figures) = self.drawing.figures(game, self.picture, counter)?;
-        let is_apart = self.is_picture() && args.files.are_many();
-        let is_among_others = !(place.is_only_game
-            && (args.inputs.is_one_file() || args.files.are_many()))
-            && !self.is_picture();
-        if is_among_others
-            && (header.title.is_none() || (self.form != Medium::Html && args.title.is_none()))
-        {
-            header.details.splice(0..0, header.title.replace(game_name(place).into_owned()));
-        }
-        let sheets = figures.chunks(if is_apart { 1 } else { figures.len().max(1) });
-        let is_numbered = sheets.len() > 1;
-        for (index, figures) in sheets.enumerate() {
-            let mut bytes = self.drawing.draw(&Sheet { header: &header, figures }, self.picture)?;
-            bytes.extend(is_among_others.then_some(b'\n'));
-            page.pieces.push(match is_apart {
-                true => {
-                    Piece::apart(place, is_numbered.then(|| format!("fig{:02}", index + 1)), bytes)
-                }
-                false => Piece::new(place, bytes),
-            });
-        }
+        let is_alone = picture.holds_one() || (place.is_only_game && (is_one_file || are_many));
+        let files = drawing.files_counted_by(
+            scorer,
+            game,
+            picture,
+            if is_alone { usual } else { Company::AmongOthers },
+        )?;
+        let is_numbered = files.len() > 1;
+        page.pieces.extend((1..).zip(files).map(|(number, bytes)| match usual {
+            Company::FiguresApart => {
+                Piece::apart(place, is_numbered.then(|| format!("fig{number:02}")), bytes)
+            }
+            _ => Piece::new(place, bytes),
+        }));
         Ok(())
+    };
+    let too_many =
+        |error: &Error| format!("{error}; take a part with --numbers, as in --numbers 1-2000");
+    let fail = |place: Place<'_>, error: &Error, page: &mut Page<_>| {
+        let misses = |size| args.choice.region.as_ref().is_some_and(|region| !region.fits(size));
+        let is_region = matches!(error, Error::NoSuchPoint(_, size) if misses(*size));
+        let option = args.counting.stone_option().filter(|_| !is_region).unwrap_or("--region");
+        let reason = match error {
+            Error::TooManyFigures(_) if is_book => too_many(error),
+            _ => advice::on_error(error, option),
+        };
+        setup.refuse_as(place, (&reason, error.into()), page);
+    };
+    let mut book = Book::default();
+    session.read_pages(scorer, draw, fail, |found, _| {
+        found.into_iter().for_each(|found| book.add(found, &asked.numbers));
+        book.check_size().map_err(|error| anyhow!(too_many(&error)))
+    })?;
+    if is_book || book.seen > 0 {
+        session.remarks = args.sheet.remarks(&book)?;
+        let title = if to_try { args.title.as_deref().unwrap_or("Go problems") } else { title };
+        let files = drawing.book(book, picture, usual, title);
+        for (name, bytes) in files.map_err(|error| anyhow!(advice::on_error(&error, "--region")))? {
+            session.delivery.add(Piece::named(&name, bytes))?;
+        }
     }
+    session.close()
 }

@@ -7,15 +7,23 @@ use anyhow::{Context, Result};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
+use sgfkit::report::{Key, Viewer};
+use sgfkit::{Game, Moment, Preferences, TextStyle};
 
-use super::viewer::Viewer;
 use crate::cli::signals;
-use crate::cli::text::game_name;
-use crate::diagram::plain::Style;
-use crate::game::Game;
-use crate::ops::Moment;
-use crate::record::Preferences;
-use crate::rules::Referee;
+
+const KEYS: [(KeyCode, Key); 10] = [
+    (KeyCode::Left, Key::Left),
+    (KeyCode::Right, Key::Right),
+    (KeyCode::Up, Key::Up),
+    (KeyCode::Down, Key::Down),
+    (KeyCode::PageUp, Key::PageUp),
+    (KeyCode::PageDown, Key::PageDown),
+    (KeyCode::Home, Key::Home),
+    (KeyCode::End, Key::End),
+    (KeyCode::Enter, Key::Enter),
+    (KeyCode::Backspace, Key::Backspace),
+];
 
 struct FullScreen;
 
@@ -44,7 +52,7 @@ impl FullScreen {
         Ok(screen)
     }
 
-    fn show(&self, viewer: &Viewer<'_>, style: Style) -> io::Result<()> {
+    fn show(&self, viewer: &Viewer<'_>, style: TextStyle) -> io::Result<()> {
         let (width, height) = terminal::size()?;
         let mut frame = Vec::new();
         for (row, line) in (0..).zip(viewer.screen((width.into(), height.into()), style)) {
@@ -55,7 +63,7 @@ impl FullScreen {
     }
 
     /// Returns the step to the next game to show, or `None` to quit.
-    fn run(&self, viewer: &mut Viewer<'_>, style: Style) -> io::Result<Option<isize>> {
+    fn run(&self, viewer: &mut Viewer<'_>, style: TextStyle) -> io::Result<Option<isize>> {
         loop {
             // A key held down must not queue up frames.
             if !event::poll(Duration::ZERO)? {
@@ -70,7 +78,8 @@ impl FullScreen {
                 KeyCode::Char('q') | KeyCode::Esc => return Ok(None),
                 KeyCode::Char('n') => return Ok(Some(1)),
                 KeyCode::Char('p') => return Ok(Some(-1)),
-                code => viewer.press(code),
+                KeyCode::Char(letter) => viewer.press(Key::Char(letter)),
+                code => KEYS.iter().filter(|key| key.0 == code).for_each(|key| viewer.press(key.1)),
             }
         }
     }
@@ -80,22 +89,20 @@ pub fn view(
     games: &[Game<'_>],
     start: Moment,
     preferences: &Preferences,
-    style: Style,
+    style: TextStyle,
 ) -> Result<()> {
     let screen = FullScreen::enter()
         .context("cannot take over the terminal; --format text prints the moves")?;
-    let (mut referee, mut index) = (Referee::default(), 0);
+    let mut index = 0;
     loop {
         let game = &games[index];
-        let record = game.record()?.on_variation(start.variation);
-        let terms = preferences.terms(&record);
         let name = if games.len() > 1 {
-            format!("{}/{}  {}", index + 1, games.len(), game_name(game.place()))
+            format!("{}/{}  {}", index + 1, games.len(), game.place())
         } else {
-            game_name(game.place()).into_owned()
+            game.place().to_string()
         };
         let Some(step) =
-            screen.run(&mut Viewer::new(&name, &record, &terms, start, &mut referee), style)?
+            Viewer::open(game, &name, start, preferences, |viewer| screen.run(viewer, style))??
         else {
             return Ok(());
         };
