@@ -16,6 +16,10 @@ mod values;
 
 use pyo3::prelude::*;
 
+/// The system's allocator hands each batch's memory back, and the page faults then halve the speed.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Acts as the `sgfkit` command, and gives its exit status.
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {

@@ -58,7 +58,11 @@ pub(crate) fn standard_form(
             .filter(|stones| stones.fraction() == 0 && (0..=40_000).contains(&stones.hundredths()))
             .map(|stones| stones.to_string())
             .ok_or("a number of stones"),
-        Id::TM => seconds(text).map(|time| time.to_string()).ok_or("seconds, or 90m or 8h"),
+        Id::TM => seconds(text)
+            .map(|time| time.to_string())
+            // In seconds, a very long time has more digits than a number may have.
+            .filter(|time| seconds(time).is_some())
+            .ok_or("seconds, or 90m or 8h"),
         Id::BR | Id::WR => Ok(Rank::read_bare(text).map_or(text.into(), |rank| rank.to_string())),
         Id::RU => RuleName::read(text)
             .map(|name| name.standard.unwrap_or(text).to_owned())
@@ -132,6 +136,7 @@ mod tests {
             ("TM", "2h30m", Some("9000")),
             ("TM", "1h30", None),
             ("TM", "1.800", None),
+            ("TM", "333331 m", None),
             ("BR", "9 Dan", Some("9d")),
             ("BR", "Meijin", Some("Meijin")),
             ("RU", "jp", Some("Japanese")),

@@ -60,7 +60,9 @@ def test_a_tap_plays_the_move_under_it(site: Site) -> None:
 
 
 def test_the_count_keeps_the_place(site: Site) -> None:
-    page = site.open(PLAYER, LESSON, "#3v1")
+    # A few moves of an opening are counted only if they have a result.
+    expect(site.open(PLAYER, LESSON).locator("#count")).to_be_hidden()
+    page = site.open(PLAYER, LESSON.replace("SZ[9]", "SZ[9]RE[B+R]"), "#3v1")
     expect(page.locator("#on")).to_be_in_viewport(ratio=1)
     page.keyboard.press("c")
     expect(page.locator("#sheet")).to_be_visible()

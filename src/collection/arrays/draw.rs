@@ -75,13 +75,19 @@ impl Position<'_> {
 
     /// A change undoes itself.
     fn apply(&self, changes: &[Change], board: &mut [u8]) {
-        changes.iter().for_each(|&Change(at, bits)| board[self.turned(at)] ^= bits);
+        changes.iter().for_each(|change| board[self.turned(change.at())] ^= change.bits());
     }
 
-    /// Those that lead to a row from the one before.
-    fn changes_of(&self, row: usize) -> &[Change] {
-        let game = &self.held.game;
-        &game.changes[game.start_of(row).0..game.rows[row].changes as usize]
+    /// All that lead to it from the empty board.
+    fn changes(&self) -> &[Change] {
+        &self.held.game.changes[..self.row.changes as usize]
+    }
+
+    /// Applies the changes of the last row among them, and gives those before.
+    fn apply_last<'c>(&self, changes: &'c [Change], board: &mut [u8]) -> &'c [Change] {
+        let first = changes.iter().rposition(|change| change.is_first()).unwrap_or(0);
+        self.apply(&changes[first..], board);
+        &changes[..first]
     }
 
     fn follows(&self, other: &Position<'_>) -> bool {
@@ -121,29 +127,24 @@ fn boards(positions: &[Position<'_>], area: usize, earlier: usize) -> (Vec<u8>, 
     let (mut board, mut older, mut last) = (vec![0; area], vec![0; area], None);
     for some in positions.chunks(FETCHED) {
         let is_in_order = matches!(some, [first, second, ..] if second.follows(first));
-        for Position { held, row, index, .. } in some.iter().filter(|_| !is_in_order) {
-            let changes = held.game.changes[..row.changes as usize].iter().step_by(16);
-            let before = held.game.rows[index.saturating_sub(earlier)].changes;
-            std::hint::black_box(changes.fold(before as u8, |all, change| all ^ change.1));
+        for position in some.iter().filter(|_| !is_in_order) {
+            let one_of_each_line = position.changes().iter().rev().step_by(32);
+            std::hint::black_box(one_of_each_line.fold(0, |all, change| all ^ change.at()));
         }
         for position in some {
+            let mut changes = position.changes();
             if last.replace(position).is_some_and(|last| position.follows(last)) {
-                position.apply(position.changes_of(position.index), &mut board);
+                position.apply_last(changes, &mut board);
             } else {
                 board.fill(0);
-                position.apply(
-                    &position.held.game.changes[..position.row.changes as usize],
-                    &mut board,
-                );
+                position.apply(changes, &mut board);
             }
             boards.extend_from_slice(&board);
             for back in 0..earlier {
                 if back == 0 {
                     older.copy_from_slice(&board);
                 }
-                if let Some(undone) = position.index.checked_sub(back) {
-                    position.apply(position.changes_of(undone), &mut older);
-                }
+                changes = position.apply_last(changes, &mut older);
                 history.extend_from_slice(&older);
             }
         }
@@ -174,7 +175,7 @@ fn legal_moves(positions: &[Position<'_>], boards: &[u8], frame: Size) -> Vec<u8
             points.for_each(|(legal, &stone)| *legal = u8::from(stone == 0));
         }
         legal[area] = 1;
-        let own = game.start_of(position.index).1..position.row.forbidden as usize;
+        let own = game.forbidden_from(position.index)..position.row.forbidden as usize;
         let forbidden = &game.forbidden.as_deref().unwrap_or_default()[own];
         forbidden.iter().for_each(|&at| legal[position.turned(at)] = 0);
     }

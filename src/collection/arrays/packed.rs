@@ -21,9 +21,31 @@ pub(super) struct Row {
     pub to_play: u8,
 }
 
-/// A point, and the bits in which its stone differs from the row before.
+/// A point, the bits in which its stone differs from the row before, and whether it is the first change
+/// of its row. Every row has one, if only of no bits, so that a history needs nothing but the changes.
 #[derive(Clone, Copy)]
-pub(super) struct Change(pub u16, pub u8);
+pub(super) struct Change(u16);
+
+impl Change {
+    const FIRST: u16 = 1 << 12;
+
+    /// Stones are -1, 0 and 1, so two bits with their sign tell any difference.
+    fn new(at: u16, bits: u8) -> Change {
+        Change(at | u16::from(bits & 3) << 14)
+    }
+
+    pub fn at(self) -> u16 {
+        self.0 & (Change::FIRST - 1)
+    }
+
+    pub fn bits(self) -> u8 {
+        (self.0.cast_signed() >> 14) as u8
+    }
+
+    pub fn is_first(self) -> bool {
+        self.0 & Change::FIRST != 0
+    }
+}
 
 /// The [`Arrays`] of one game in a twentieth of the room, for a [`Loader`](super::loader::Loader).
 pub struct PackedGame {
@@ -41,6 +63,7 @@ pub struct PackedGame {
 
 /// Eight points at a time, as few of them change.
 fn note_changes(before: &[u8], after: &[u8], changes: &mut Vec<Change>) {
+    let first = changes.len();
     let ((old, old_rest), (new, new_rest)) = (before.as_chunks::<8>(), after.as_chunks::<8>());
     let words = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
     let words = words.map(|(word, (old, new))| (8 * word, &old[..], &new[..]));
@@ -49,9 +72,13 @@ fn note_changes(before: &[u8], after: &[u8], changes: &mut Vec<Change>) {
         changes.extend(
             points
                 .filter(|(_, (old, new))| old != new)
-                .map(|(at, (old, new))| Change(at, old ^ new)),
+                .map(|(at, (old, new))| Change::new(at, old ^ new)),
         );
     }
+    if changes.len() == first {
+        changes.push(Change::new(0, 0));
+    }
+    changes[first].0 |= Change::FIRST;
 }
 
 impl PackedGame {
@@ -106,10 +133,9 @@ impl PackedGame {
         self.rows.len()
     }
 
-    /// Where a row's own changes and forbidden points start.
-    pub(super) fn start_of(&self, row: usize) -> (usize, usize) {
-        let before = row.checked_sub(1).map(|before| self.rows[before]);
-        before.map_or((0, 0), |before| (before.changes as usize, before.forbidden as usize))
+    /// Where a row's own forbidden points start.
+    pub(super) fn forbidden_from(&self, row: usize) -> usize {
+        row.checked_sub(1).map_or(0, |before| self.rows[before].forbidden as usize)
     }
 
     /// About how many bytes it holds, besides its facts.

@@ -9,8 +9,7 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::{fs, mem, thread};
 
@@ -55,6 +54,7 @@ pub(crate) struct Settings<'s> {
 #[derive(Default)]
 struct Unit {
     items: Vec<Item>,
+    paths: Vec<PathBuf>,
     text: Vec<u8>,
 }
 
@@ -62,7 +62,8 @@ enum Item {
     /// With whether it was met in a directory.
     File(PathBuf, bool),
     Found {
-        path: Arc<Path>,
+        /// Among the paths of its unit.
+        path: usize,
         game: Option<u64>,
         origin: Location,
         is_only_game: bool,
@@ -168,13 +169,11 @@ impl Packer<'_> {
         place: Place<'_>,
         content: Result<GameText<'_>, Error>,
     ) -> ControlFlow<()> {
-        let Unit { items, text } = &mut self.unit;
-        let path = match items.last() {
-            Some(Item::Found { path, .. }) if path.as_os_str() == place.path.as_os_str() => {
-                Arc::clone(path)
-            }
-            _ => place.path.into(),
-        };
+        let Unit { paths, text, .. } = &mut self.unit;
+        if paths.last().is_none_or(|last| last.as_os_str() != place.path.as_os_str()) {
+            paths.push(place.path.into());
+        }
+        let path = paths.len() - 1;
         let content = content.map(|game| {
             if text.is_empty() {
                 text.reserve((game.text.len() * self.limit * 2).min(UNIT_BYTES + game.text.len()));
@@ -240,7 +239,8 @@ impl<'w> Worker<'w> {
                 Item::Found { path, game, origin, is_only_game, content } => {
                     let content = content
                         .map(|(range, storage)| GameText { storage, text: &unit.text[range] });
-                    parser.take(Place { path: &path, game, origin, is_only_game }, content);
+                    let path = &unit.paths[path];
+                    parser.take(Place { path, game, origin, is_only_game }, content);
                 }
             }
         }

@@ -15,10 +15,14 @@ impl GameTree {
 
     /// Declares what a standard tree is: FF[4], and UTF-8 if it can be that.
     pub(crate) fn declare(&mut self) {
-        if self.charset.is_utf8() || self.view().has_sure_text() {
-            self.move_to_utf8();
-        } else {
+        let is_sure = |tree: &GameTree| tree.charset.is_utf8() || tree.view().has_sure_text();
+        // A damaged `CA` may itself be all that is unsure.
+        let is_utf8 = is_sure(self) || {
             self.withdraw_utf8();
+            is_sure(self)
+        };
+        if is_utf8 {
+            self.move_to_utf8();
         }
         self.declare_as("FF", "4");
     }
