@@ -1,9 +1,7 @@
 //! Hostile file systems and interrupted runs.
 #![cfg(unix)]
 
-use std::ffi::OsStr;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
@@ -31,6 +29,9 @@ fn odd_entries_of_a_directory_are_named_and_passed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_name_that_is_not_utf8_is_kept() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let (scratch, name) = (Scratch::new(), OsStr::from_bytes(b"g/\xff\x1b.sgf"));
     let run = scratch.write(name, "(;KM[6,5])").run(&["fix", "g", "--in-place"]);
     assert!(run.out.starts_with("g/\\xff\\u{1b}.sgf:1: fixed"), "{}", run.out);

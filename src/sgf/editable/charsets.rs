@@ -16,9 +16,10 @@ impl GameTree {
     /// Declares what a standard tree is: FF[4], and UTF-8 if it can be that.
     pub(crate) fn declare(&mut self) {
         let is_sure = |tree: &GameTree| tree.charset.is_utf8() || tree.view().has_sure_text();
-        // A damaged `CA` may itself be all that is unsure.
+        // The old declarations may be all that is unsure.
         let is_utf8 = is_sure(self) || {
             self.withdraw_utf8();
+            self.declare_as("FF", "4");
             is_sure(self)
         };
         if is_utf8 {
