@@ -55,6 +55,13 @@ pub fn sgf(bytes: &[u8]) {
         let (mut line, mut games) = (Vec::new(), 0);
         standard.declare();
         json_text::write(standard.view(), "-", 1, &mut line);
+        // A guess may have rested on a damaged `CA` alone. Without it, any reader finds UTF-8.
+        let mut read_again = standard.clone();
+        read_again.read_charset(None);
+        if read_again.view().charset().is_utf8() {
+            standard = read_again;
+            standard.declare();
+        }
         each_import(InputFormat::Json, &line, |again| {
             assert_eq!(content(again.view()), content(standard.view()));
             games += 1;
