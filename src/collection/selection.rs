@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::query::filter::Filter;
 use crate::Error;
 use crate::go::Color;
-use crate::record::stones::mix;
+use crate::go::board::zobrist::mix;
 use crate::record::{Game, Place, Preferences};
 use crate::sgf::Id;
 use crate::text::paths::composed;

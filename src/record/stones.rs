@@ -1,6 +1,7 @@
 //! A game as nothing but its stones, which is what its copies share.
 
 use super::{Action, Record};
+use crate::go::board::zobrist::mix;
 use crate::go::{Color, Point, Size, Symmetry};
 use crate::sgf::Node;
 
@@ -41,13 +42,6 @@ pub(crate) struct Stones {
     /// Sorted. Handicap stones are here even if they were written as moves.
     pub start: Vec<Stone>,
     pub moves: Vec<Stone>,
-}
-
-/// The finaliser of SplitMix64. Fingerprints are stored by users, so it must never change.
-pub(crate) fn mix(value: u64) -> u64 {
-    let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    value ^ (value >> 31)
 }
 
 pub(crate) fn hash_of(bytes: impl IntoIterator<Item = u8>) -> u64 {

@@ -47,12 +47,7 @@ impl CountTotals {
         self.count(|kind| matches!(kind, Kind::Counted(..) | Kind::Uncounted))
     }
 
-    /// The recorded margins that no count reaches.
-    pub fn contradictions(&self) -> u64 {
-        self.count(|kind| matches!(kind, Kind::Cause(_)))
-    }
-
-    /// The other recorded margins that did not come out.
+    /// The recorded margins that did not come out, where the difference shows no fault.
     pub fn excused(&self) -> u64 {
         self.count(|kind| kind == Kind::Excused)
     }

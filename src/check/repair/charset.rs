@@ -2,17 +2,18 @@
 
 use encoding_rs::UTF_8;
 
-use super::{Charsets, Plan};
+use super::Plan;
 use crate::check::{Code, quote_property};
+use crate::record::Storage;
 use crate::sgf::{Id, Tree};
 use crate::text::Evidence;
 
 /// Names the charset that the text is in. Only text in two charsets is written anew, and neither a
 /// guess nor damaged text gets a name.
-pub(super) fn declare(tree: Tree<'_>, charsets: Charsets, plan: &mut Plan) {
+pub(super) fn declare(tree: Tree<'_>, storage: Storage, plan: &mut Plan) {
     let (charset, label) = (tree.charset(), tree.property(Tree::ROOT, Id::CA));
     let encoding = match charset.evidence {
-        _ if charsets.transcoded.is_some() => UTF_8,
+        _ if storage.transcoded.is_some() => UTF_8,
         _ if charset.mixed && tree.has_sure_text() => {
             let spans = tree
                 .detailed_nodes()

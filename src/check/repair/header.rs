@@ -1,14 +1,15 @@
 //! Repairs to game information. Inferred readings are left as they are written.
 
-use super::{Charsets, Plan, end_of_root};
+use super::{Plan, end_of_root};
 use crate::check::{Code, quote_property};
 use crate::go::rules::setup::is_customary;
 use crate::go::{ANY_RULES, Points, Referee};
+use crate::record::Storage;
 use crate::record::{DateReading, Dialect, Outcome, Record, WonBy, is_standard_result, walk};
 use crate::sgf::{Id, Property, Tree, value};
 
 /// Game information stands in one node, so a renamed property goes where the rest of it is.
-pub(super) fn stand_ins(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn stand_ins(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let renamed = Dialect::of(tree).renamed();
     let Some(Ok(record)) = renamed.first().map(|_| Record::read(tree)) else { return };
     let home = tree.main_line().find(|&node| record.has_game_info(node)).unwrap_or(Tree::ROOT);
@@ -33,7 +34,7 @@ pub(super) fn stand_ins(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 
 /// Servers differ on the third stone, so elsewhere than on Fox three stones are not certain. A node
 /// may not hold both setup and a move, so the stones stay implied where the root has a move.
-pub(super) fn handicap_stones(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn handicap_stones(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let Ok(record) = Record::read(tree) else { return };
     let fits_the_moves = || walk::play_main_line(&record, ANY_RULES, &mut Referee::default());
     if !record.implied_stones.is_empty()
@@ -59,7 +60,7 @@ pub(super) fn handicap_stones(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// Black's first moves are certain to be a handicap where they lie on the points of a fixed one.
-pub(super) fn handicap_number(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn handicap_number(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let Ok(record) = Record::read(tree) else { return };
     let Some(property) = record.info(Id::HA).filter(|_| record.understates_handicap()) else {
         return;
@@ -88,7 +89,7 @@ fn respell(
     }
 }
 
-pub(super) fn result(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn result(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let Ok(record) = Record::read(tree) else { return };
     let Some((property, outcome)) = record.info(Id::RE).zip(record.outcome()) else { return };
     let Some(written) = record.written_result().filter(|written| !written.says_more) else {
@@ -108,7 +109,7 @@ pub(super) fn result(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
     }
 }
 
-pub(super) fn komi(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn komi(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let Ok(record) = Record::read(tree) else { return };
     let Some((property, points)) = record.info(Id::KM).zip(record.komi().recorded) else { return };
     if !value::is_real(property.raw()) || Points::parse(&property.simple_text()) != Some(points) {
@@ -116,7 +117,7 @@ pub(super) fn komi(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
     }
 }
 
-pub(super) fn date_and_rules(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn date_and_rules(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let Ok(record) = Record::read(tree) else { return };
     if let Some((property, DateReading::Respelt(date))) = record.info(Id::DT).zip(record.date()) {
         // An era, a weekday or a time of day is more than the new spelling says.
@@ -136,7 +137,7 @@ pub(super) fn date_and_rules(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// Where a margin in stones is told by the komi, neither can change alone.
-pub(super) fn result_and_komi(tree: Tree<'_>, charsets: Charsets, plan: &mut Plan) {
-    result(tree, charsets, plan);
-    komi(tree, charsets, plan);
+pub(super) fn result_and_komi(tree: Tree<'_>, storage: Storage, plan: &mut Plan) {
+    result(tree, storage, plan);
+    komi(tree, storage, plan);
 }

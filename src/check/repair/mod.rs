@@ -14,9 +14,8 @@ mod tests;
 
 use std::ops::Range;
 
-use encoding_rs::Encoding;
-
 use super::Code;
+use crate::record::Storage;
 use crate::sgf::{FaultKind, Id, Location, Outline, Property, Tree, split};
 
 /// One repair may bring another to light, and a flood of faults is reported in parts.
@@ -102,21 +101,7 @@ fn end_of_root(tree: Tree<'_>) -> usize {
         as usize
 }
 
-/// How the text came to be what it is.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Charsets {
-    pub given: Option<&'static Encoding>,
-    /// The charset from which the file was turned into UTF-8 on the way in.
-    pub transcoded: Option<&'static Encoding>,
-}
-
-impl Charsets {
-    pub fn in_force(self) -> Option<&'static Encoding> {
-        self.transcoded.map(|_| encoding_rs::UTF_8).or(self.given)
-    }
-}
-
-type Repair = fn(Tree<'_>, Charsets, &mut Plan);
+type Repair = fn(Tree<'_>, Storage, &mut Plan);
 
 const REPAIRS: [Repair; 16] = [
     syntax::marks,
@@ -137,8 +122,8 @@ const REPAIRS: [Repair; 16] = [
     header::date_and_rules,
 ];
 
-pub(crate) fn repair(original: Tree<'_>, charsets: Charsets) -> Repaired {
-    let given = charsets.in_force();
+pub(crate) fn repair(original: Tree<'_>, storage: Storage) -> Repaired {
+    let given = storage.charset();
     let mut repaired = Repaired::default();
     // Without its header, nothing about a game is certain.
     if original.faults().iter().any(|fault| fault.kind == FaultKind::LostStart) {
@@ -149,14 +134,14 @@ pub(crate) fn repair(original: Tree<'_>, charsets: Charsets) -> Repaired {
     for propose in REPAIRS.iter().cycle().take(PASSES * REPAIRS.len()) {
         let tree = repaired.text.as_ref().map_or(original, |text| Tree::new(text, &outline));
         let mut plan = Plan::default();
-        propose(tree, charsets, &mut plan);
+        propose(tree, storage, &mut plan);
         idle += 1;
         if !plan.edits.is_empty() {
             let wanted = *reading.get_or_insert_with(|| reading::digest(original));
             let text = plan.carry_out(tree);
             let is_progress = |edited: Tree<'_>| {
                 let mut again = Plan::default();
-                propose(edited, charsets, &mut again);
+                propose(edited, storage, &mut again);
                 again.changes.len() < plan.changes.len() || plan.changes.len() >= FLOOD
             };
             let is_one_game =

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Charsets, Edit, Repaired};
+use super::{Edit, Repaired};
 use crate::Error;
 use crate::check::Finding;
 use crate::check::validator::Validator;
@@ -71,11 +71,10 @@ impl Game<'_> {
             return Err(Error::Unwritable(reason));
         }
         // Any edit could tip the reading of the trees after an unclear end.
-        let charsets = Charsets { given: storage.given, transcoded: storage.transcoded };
         let Repaired { text, mut changes } = if storage.has_unclear_end {
             Repaired::default()
         } else {
-            repair::repair(self.tree(), charsets)
+            repair::repair(self.tree(), storage)
         };
         if let Some(wide) = storage.transcoded {
             let message = format!("wrote the {} text in UTF-8", wide.name());

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Charsets, Plan};
+use super::Plan;
 use crate::check::Code;
+use crate::record::Storage;
 use crate::record::{Action, Record};
 use crate::sgf::damage::Mark;
 use crate::sgf::spec::{self, ValueType};
@@ -14,7 +15,7 @@ fn detailed_properties(tree: Tree<'_>) -> impl Iterator<Item = Property<'_>> {
 }
 
 /// Single marks that are missing or astray.
-pub(super) fn marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn marks(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let source = tree.source();
     // A spare `)` may be the only sign that this is a branch of a game that has lost its start.
     let is_like_a_variation = || tree.nodes()[0].plain_move().is_some();
@@ -63,7 +64,7 @@ pub(super) fn marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// Escapes every `]` of a value in which the parser met one.
-pub(super) fn brackets(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn brackets(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let places: Vec<u32> = tree
         .faults()
         .iter()
@@ -83,7 +84,7 @@ pub(super) fn brackets(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// Closes a game that is cut short. `XO` keeps the fact, and the piece that could not be read.
-pub(super) fn ending(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn ending(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let Some(fault) = tree.faults().last() else { return };
     let (range, closing) = (fault.span.range(), ")".repeat(tree.open_parens()));
     match fault.kind {
@@ -111,7 +112,7 @@ pub(super) fn ending(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// A spare `(` has a partner that only the tree knows, so the game is written anew.
-pub(super) fn parentheses(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn parentheses(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let (source, faults) = (tree.source(), tree.faults());
     let Some(doubled) = faults.iter().find(|fault| fault.kind == FaultKind::DoubledParen) else {
         return;
@@ -144,7 +145,7 @@ pub(super) fn parentheses(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// Small letters are legal before FF[4], so a record of those versions keeps them.
-pub(super) fn names(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn names(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     if tree
         .property(Tree::ROOT, Id::FF)
         .is_some_and(|version| matches!(value::number(version.raw()), Some(1..=3)))
@@ -167,7 +168,7 @@ pub(super) fn names(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
     }
 }
 
-pub(super) fn moves(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn moves(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let is_odd = |property: &Property<'_>| {
         matches!(property.id(), Id::B | Id::W)
             && !matches!(property.raw(), [] | [b'A'..=b'Z' | b'a'..=b'z', b'A'..=b'Z' | b'a'..=b'z'])
@@ -189,7 +190,7 @@ pub(super) fn moves(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// An empty list of points means something only for territory, dimming and the view.
-pub(super) fn empty_marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn empty_marks(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     let takes_points = |property: &Property<'_>| {
         spec::of(property.id()).is_some_and(|spec| {
             matches!(spec.value_type, ValueType::Points | ValueType::Labels | ValueType::Lines)
@@ -210,7 +211,7 @@ pub(super) fn empty_marks(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
 }
 
 /// Equal values go, and lists are joined. Comments and values that disagree are for a person.
-pub(super) fn repeats(tree: Tree<'_>, _: Charsets, plan: &mut Plan) {
+pub(super) fn repeats(tree: Tree<'_>, _: Storage, plan: &mut Plan) {
     for &node in tree.detailed_nodes() {
         let mut firsts: HashMap<_, Property<'_>> = HashMap::new();
         for property in tree.properties(node) {

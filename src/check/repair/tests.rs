@@ -1,9 +1,10 @@
-use super::{Charsets, repair};
+use super::repair;
+use crate::record::Storage;
 use crate::sgf::Outline;
 
 fn fixed(text: &[u8]) -> Vec<u8> {
     let once = |text: &[u8]| {
-        repair(Outline::default().parse(text, None).unwrap(), Charsets::default()).text
+        repair(Outline::default().parse(text, None).unwrap(), Storage::default()).text
     };
     let first = once(text).unwrap_or(text.to_vec());
     assert_eq!(once(&first), None, "a second run changed {}", first.escape_ascii());

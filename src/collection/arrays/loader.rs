@@ -9,8 +9,8 @@ use super::draw::{Draw, Extras, Held, Pick};
 use super::packed::PackedGame;
 use super::{Array, Arrays};
 use crate::Error;
+use crate::go::board::zobrist::mix;
 use crate::go::{Size, Symmetry};
-use crate::record::stones::mix;
 
 /// What waits to be shuffled takes no more, however short the games or many their captures.
 const MOST_BYTES_WAITING: usize = 256 << 20;

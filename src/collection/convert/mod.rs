@@ -10,7 +10,7 @@ use super::convert::labels::{SortKey, Template};
 use super::output::{file_names::with_ending, piece::Piece};
 use super::query::facts::Facts;
 use crate::Error;
-use crate::check::repair::{self, Charsets};
+use crate::check::repair;
 use crate::formats::reshape::{self, Edits};
 use crate::formats::rows::Format;
 use crate::formats::{Loss, Losses, as_setup, gtp, json_text, katago, sgf_text};
@@ -190,14 +190,14 @@ impl Conversion {
     }
 
     fn repaired(&self, game: &Game<'_>) -> Option<Vec<u8>> {
-        let charsets = Charsets { given: game.storage.given, transcoded: game.storage.transcoded };
+        let storage = game.storage;
         match game.import {
             _ if !self.repairs_first => None,
-            None => repair::repair(game.tree(), charsets).text,
+            None => repair::repair(game.tree(), storage).text,
             // Repairs are edits to SGF text, which a game from another format does not have yet.
             Some(_) => {
                 let text = GameTree::standard(game.tree(), game.tree().all_nodes()).to_sgf();
-                repair::repair(Outline::default().parse(&text, charsets.in_force()).ok()?, charsets)
+                repair::repair(Outline::default().parse(&text, storage.charset()).ok()?, storage)
                     .text
             }
         }

@@ -5,8 +5,8 @@ use super::kinship::Kinship;
 use super::{Catalogue, Spooled};
 use crate::Error;
 use crate::collection::spool::Spool;
+use crate::go::board::zobrist::mix;
 use crate::record::Game;
-use crate::record::stones::mix;
 use crate::sgf::{Id, Tree};
 
 /// Shuffles games, takes some, and deals them into parts that share no long line.

@@ -1,8 +1,7 @@
 //! Knows a position again in any orientation.
 
-use crate::go::board::zobrist;
+use crate::go::board::zobrist::{self, mix};
 use crate::go::{Color, Point, Size, Symmetry};
-use crate::record::stones::mix;
 use crate::sgf::value::Rectangle;
 
 /// The part of a board that a tree is about.

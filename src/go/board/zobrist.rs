@@ -2,15 +2,18 @@
 
 use crate::go::{Color, Point};
 
+/// The finaliser of SplitMix64. Fingerprints are stored by users, so it must never change.
+pub(crate) const fn mix(value: u64) -> u64 {
+    let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ (value >> 31)
+}
+
 static KEYS: [[u64; 4096]; 2] = {
     let mut keys = [[0; 4096]; 2];
     let mut index = 0;
     while index < 2 * 4096 {
-        // SplitMix64.
-        let mut z = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        keys[index % 2][index / 2] = z ^ (z >> 31);
+        keys[index % 2][index / 2] = mix((index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         index += 1;
     }
     keys
